@@ -1,0 +1,130 @@
+import { boolean, customType, index, json, pgTable, primaryKey, timestamp } from "drizzle-orm/pg-core";
+
+/** PostgreSQL's text cannot hold NUL. Text that must come back exactly is kept in `json`, which can. */
+const text = customType<{ data: string }>({
+  dataType: () => "text",
+  toDriver: (value) => value.replaceAll("\0", "\uFFFD"),
+});
+const time = () => timestamp({ withTimezone: true }).notNull().defaultNow();
+const owner = () =>
+  text()
+    .notNull()
+    .references(() => users.id, { onDelete: "cascade" });
+
+export const users = pgTable("users", {
+  id: text().primaryKey(),
+  email: text().notNull().unique(),
+  name: text().notNull(),
+  role: text().$type<"admin" | "user" | "pending">().notNull(),
+  passwordHash: text().notNull(),
+  createdAt: time(),
+  updatedAt: time(),
+});
+
+export const apiKeys = pgTable(
+  "api_keys",
+  {
+    hash: text().primaryKey(),
+    userId: owner(),
+    /** The key's last characters, to recognise it by. */
+    hint: text().notNull(),
+    createdAt: time(),
+  },
+  (table) => [index().on(table.userId)],
+);
+
+export const connections = pgTable("connections", {
+  id: text().primaryKey(),
+  settings: json().notNull(),
+  /** The key and the custom headers, encrypted. */
+  secrets: text().notNull(),
+  createdAt: time(),
+});
+
+export const functions = pgTable("functions", {
+  id: text().primaryKey(),
+  userId: text().notNull(),
+  name: text().notNull(),
+  language: text().$type<"typescript" | "python">().notNull(),
+  content: text().notNull(),
+  meta: json().notNull(),
+  /** What the host found when it loaded `content`: hooks, flags and valve schemas. */
+  shape: json().notNull(),
+  /** The admin's overrides, encrypted. */
+  valves: text(),
+  isActive: boolean().notNull().default(false),
+  isGlobal: boolean().notNull().default(false),
+  createdAt: time(),
+  updatedAt: time(),
+});
+
+export const userValves = pgTable(
+  "user_valves",
+  {
+    userId: owner(),
+    functionId: text()
+      .notNull()
+      .references(() => functions.id, { onDelete: "cascade" }),
+    /** The user's overrides, encrypted. */
+    valves: text().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.userId, table.functionId] })],
+);
+
+/** Custom models, and an admin's settings for a provider's model (no `baseModelId`). */
+export const models = pgTable("models", {
+  id: text().primaryKey(),
+  userId: text().notNull(),
+  baseModelId: text(),
+  name: text().notNull(),
+  params: json().notNull(),
+  meta: json().notNull(),
+  accessGrants: json().notNull(),
+  isActive: boolean().notNull().default(true),
+  createdAt: time(),
+  updatedAt: time(),
+});
+
+export const chats = pgTable(
+  "chats",
+  {
+    id: text().primaryKey(),
+    userId: owner(),
+    title: text().notNull(),
+    /** False while `title` is only the start of the first message. */
+    titled: boolean().notNull().default(false),
+    /** The last message of the branch that is shown. */
+    currentId: text().notNull(),
+    createdAt: time(),
+    updatedAt: time(),
+  },
+  (table) => [index().on(table.userId, table.updatedAt)],
+);
+
+export const messages = pgTable(
+  "messages",
+  {
+    chatId: text()
+      .notNull()
+      .references(() => chats.id, { onDelete: "cascade" }),
+    id: text().notNull(),
+    /** The message as people see it. */
+    data: json().notNull(),
+    /** Set on a user's message once the filters have let it through. Only then is it history. */
+    admission: json().$type<{ filtered?: string }>(),
+  },
+  (table) => [primaryKey({ columns: [table.chatId, table.id] })],
+);
+
+/** Small values that may expire: each function's `store`, sign-in counters, model lists. */
+export const storedValues = pgTable(
+  "stored_values",
+  {
+    scope: text().notNull(),
+    key: text().notNull(),
+    /** JSON text. */
+    value: text().notNull(),
+    expiresAt: timestamp({ withTimezone: true }),
+  },
+  (table) => [primaryKey({ columns: [table.scope, table.key] })],
+);

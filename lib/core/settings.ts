@@ -1,0 +1,40 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import { singleton } from "./singleton";
+
+const environment = z.object({
+  PORT: z.coerce.number().int().min(0).max(65535).default(3000),
+  HOST: z.string().default("127.0.0.1"),
+  DATA_DIR: z.string().default("data"),
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, "must start with postgres://")
+    .optional(),
+  AUTH_SECRET: z.string().optional(),
+  OPENAI_API_BASE_URL: z.url({ protocol: /^https?$/, error: "must be an http(s) address" }).optional(),
+  OPENAI_API_KEY: z.string().default(""),
+  FUNCTION_MEMORY_MB: z.coerce.number().int().min(128).default(512),
+});
+
+export type Environment = z.infer<typeof environment>;
+export type Settings = Environment & { AUTH_SECRET: string; root: string };
+
+/** Reads the settings that `.env.example` documents. An empty value counts as unset. */
+export function readEnvironment(env: NodeJS.ProcessEnv): Environment {
+  const parsed = environment.safeParse(Object.fromEntries(Object.entries(env).filter(([, value]) => value)));
+  if (!parsed.success) {
+    throw new Error(parsed.error.issues.map((issue) => `${issue.path.join()}: ${issue.message}`).join("\n"));
+  }
+  return { ...parsed.data, DATA_DIR: resolve(/* turbopackIgnore: true */ parsed.data.DATA_DIR) };
+}
+
+const slot = singleton<{ current?: Settings }>("settings", () => ({}));
+
+export function configure(values: Settings): void {
+  slot.current = values;
+}
+
+export function settings(): Settings {
+  if (!slot.current) throw new Error("Sluice is not configured. Start it with npm start.");
+  return slot.current;
+}

@@ -1,0 +1,44 @@
+import type { z } from "zod";
+import { badRequest, messageOf, SluiceError } from "@/lib/core/errors";
+import { LIMITS, megabytes } from "@/lib/core/limits";
+
+/** Checks a value that came from outside, and names each wrong field. */
+export function parse<T>(schema: z.ZodType<T>, value: unknown): T {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const issues = parsed.error.issues.slice(0, 10).map(({ path, message }) => [path.join("."), message]);
+  throw badRequest(issues.map(([field, message]) => (field ? `${field}: ${message}` : message)).join("; "), {
+    fields: Object.fromEntries(issues),
+  });
+}
+
+export async function readBody<T>(
+  request: Request,
+  schema: z.ZodType<T>,
+  limit: number = LIMITS.requestBytes,
+): Promise<T> {
+  const tooLarge = (): SluiceError =>
+    new SluiceError(413, "request_too_large", `The request is larger than the limit of ${megabytes(limit)}.`);
+  if (Number(request.headers.get("content-length")) > limit) throw tooLarge();
+
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  const reader = request.body?.getReader();
+  for (let read = await reader?.read(); read?.value; read = await reader?.read()) {
+    size += read.value.length;
+    if (size > limit) throw tooLarge();
+    chunks.push(read.value);
+  }
+
+  let value: unknown;
+  try {
+    value = JSON.parse(new TextDecoder().decode(Buffer.concat(chunks)));
+  } catch (error) {
+    throw new SluiceError(400, "invalid_json", `The request's body is not valid JSON: ${messageOf(error)}`);
+  }
+  return parse(schema, value);
+}
+
+export function query(request: Request, name: string): string | undefined {
+  return new URL(request.url).searchParams.get(name) ?? undefined;
+}

@@ -1,0 +1,55 @@
+import { authenticate } from "@/lib/auth/authenticate";
+import type { User } from "@/lib/auth/users";
+import { SluiceError, toSluiceError } from "@/lib/core/errors";
+import { errorResponse } from "./error-response";
+
+/** Who may call a route. `account` includes those that wait for approval. */
+type Access = "public" | "account" | "user" | "admin";
+
+interface Call<A extends Access> {
+  request: Request;
+  user: A extends "public" ? undefined : User;
+  /** The route's `[id]` segment. */
+  id: string;
+}
+
+type Handler = (request: Request, context: { params: Promise<{ id?: string }> }) => Promise<Response>;
+
+/** Gives a route its access check and its error format. What `handle` returns is sent as JSON. */
+export function route<A extends Access>(access: A, handle: (call: Call<A>) => unknown): Handler {
+  return async (request, context) => {
+    try {
+      refuseOtherOrigins(request);
+      const user = access === "public" ? undefined : await requireUser(request, access);
+      const id = (await context.params)?.id ?? "";
+      const result = await handle({ request, user, id } as Call<A>);
+      if (result instanceof Response) return result;
+      return Response.json(result ?? null, { headers: { "cache-control": "no-store" } });
+    } catch (error) {
+      return errorResponse(toSluiceError(error));
+    }
+  };
+}
+
+async function requireUser(request: Request, access: Access): Promise<User> {
+  const user = await authenticate(request.headers);
+  if (!user)
+    throw new SluiceError(401, "unauthorized", "Sign in, or send a valid API key as a Bearer token.");
+  if (access !== "account" && user.role === "pending") {
+    throw new SluiceError(403, "account_pending", "This account is waiting for an admin's approval.");
+  }
+  if (access === "admin" && user.role !== "admin") {
+    throw new SluiceError(403, "forbidden", "Only admins may do this.");
+  }
+  return user;
+}
+
+/** A page on another site can make a browser send cookies, but not a Bearer token. */
+function refuseOtherOrigins({ method, headers }: Request): void {
+  if (method === "GET" || /^bearer /i.test(headers.get("authorization") ?? "")) return;
+  const site = headers.get("sec-fetch-site");
+  const origin = headers.get("origin");
+  const host = headers.get("x-forwarded-host") ?? headers.get("host");
+  const own = site ? site === "same-origin" || site === "none" : !origin || origin.endsWith(`://${host}`);
+  if (!own) throw new SluiceError(403, "cross_origin", "Requests from another site are refused.");
+}

@@ -1,0 +1,35 @@
+import { openDatabase } from "@/db/open";
+import { forget, onChange } from "@/lib/core/cache";
+import { logFault, messageOf } from "@/lib/core/errors";
+import { configure, readEnvironment } from "@/lib/core/settings";
+import { deleteExpiredValues } from "@/lib/core/store";
+import { syncHosts } from "@/lib/functions/sync-hosts";
+import { stopAllHosts } from "@/lib/hosts/supervisor";
+import { refreshCatalogs } from "@/lib/providers/catalog";
+import { claimDataFolder, readOrCreateSecret } from "./data-folder";
+
+/** Starts everything but the HTTP server, and returns the function that stops it again. */
+export async function boot(root: string, env: NodeJS.ProcessEnv): Promise<() => Promise<void>> {
+  const environment = readEnvironment(env);
+  const { DATA_DIR: dataDir, DATABASE_URL: databaseUrl } = environment;
+  await claimDataFolder(dataDir);
+  configure({ ...environment, root, AUTH_SECRET: environment.AUTH_SECRET ?? readOrCreateSecret(dataDir) });
+
+  const database = await openDatabase({ root, dataDir, databaseUrl, onChange: forget }).catch((error) => {
+    const which = databaseUrl ? "The database at DATABASE_URL" : `The database in ${dataDir}`;
+    throw new Error(`${which} could not be opened: ${messageOf(error.cause ?? error) || error.code}`);
+  });
+
+  onChange((topic) => {
+    if (topic === "functions" || topic === "models") syncHosts().catch(logFault);
+  });
+  syncHosts().catch(logFault);
+  refreshCatalogs().catch(logFault);
+  const cleaning = setInterval(() => deleteExpiredValues().catch(logFault), 10 * 60_000).unref();
+
+  return async () => {
+    clearInterval(cleaning);
+    stopAllHosts();
+    await database.close();
+  };
+}

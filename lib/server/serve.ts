@@ -1,0 +1,62 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import next from "next";
+import { isLoopback, needsAdmin, setupCode } from "@/lib/auth/setup";
+import { messageOf } from "@/lib/core/errors";
+import { settings } from "@/lib/core/settings";
+import { PEER_HEADER } from "@/lib/http/peer";
+import { finishRunningTurns } from "@/lib/turn/running";
+import { boot } from "./boot";
+
+const SHUTDOWN_GRACE_MS = 10_000;
+
+export async function serve(options: { root: string; dev: boolean }): Promise<void> {
+  try {
+    await start(options);
+  } catch (error) {
+    console.error(`Sluice cannot start. ${messageOf(error)}`);
+    process.exit(1);
+  }
+}
+
+async function start({ root, dev }: { root: string; dev: boolean }): Promise<void> {
+  const stop = await boot(root, process.env);
+  const { HOST, PORT } = settings();
+
+  // Longer than the idle time of common clients and proxies, so that they close first.
+  const server = createServer({ keepAliveTimeout: 75_000 });
+  await once(server.listen({ port: PORT, host: HOST, backlog: 4096 }), "listening").catch((error) => {
+    if (error.code !== "EADDRINUSE") throw error;
+    throw new Error(`Port ${PORT} is in use. Stop what uses it, or set PORT to another.`);
+  });
+  const { port } = server.address() as AddressInfo;
+
+  const app = next({ dev, dir: root, hostname: HOST, port, httpServer: server });
+  const prepared = app.prepare().then(() => app.getRequestHandler());
+  server.on("request", async (request, response) => {
+    request.headers[PEER_HEADER] = request.socket.remoteAddress;
+    (await prepared)(request, response);
+  });
+  await prepared;
+
+  let stopping = false;
+  for (const signal of ["SIGINT", "SIGTERM"]) {
+    process.on(signal, async () => {
+      if (stopping) return;
+      stopping = true;
+      server.close();
+      await finishRunningTurns(SHUTDOWN_GRACE_MS);
+      await stop();
+      process.exit(0);
+    });
+  }
+
+  const host = HOST === "0.0.0.0" || HOST === "::" ? "localhost" : HOST.includes(":") ? `[${HOST}]` : HOST;
+  const lines = [`Sluice is running at http://${host}:${port}`];
+  if (await needsAdmin()) {
+    const when = isLoopback(HOST) ? "Through a proxy, that" : "That";
+    lines.push(`Open it to create the admin account. ${when} takes this setup code: ${setupCode()}`);
+  }
+  console.log(lines.join("\n"));
+}
