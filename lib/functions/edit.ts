@@ -1,0 +1,132 @@
+import { and, eq, not } from "drizzle-orm";
+import { z } from "zod";
+import { db } from "@/db/client";
+import { functions } from "@/db/schema";
+import { changed } from "@/lib/core/cache";
+import { SluiceError } from "@/lib/core/errors";
+import { LIMITS, megabytes } from "@/lib/core/limits";
+import { dropLog, logOf } from "@/lib/hosts/log";
+import { functionStore } from "@/lib/hosts/services";
+import { detachFilter } from "@/lib/models/records";
+import { describeProgram, detectLanguage, withTrialHost } from "./inspect";
+import { type FunctionMeta, functionMeta } from "./meta";
+import { allFunctions, getFunction, type StoredFunction, toProgram } from "./registry";
+import { rejectedValues } from "./valves";
+
+export const functionForm = z.object({
+  name: z.string().trim().min(1, "Enter a name.").max(200),
+  content: z.string().regex(/\S/, "Enter the function's source."),
+  language: z.enum(["typescript", "python"]).optional(),
+  meta: functionMeta.nullish(),
+  /** Save even if the new code rejects stored valves. */
+  force: z.boolean().optional(),
+});
+
+export const newFunctionForm = functionForm.extend({
+  id: z
+    .string()
+    .max(100)
+    .regex(/^[\p{L}_][\p{L}\p{N}_-]*$/u, "Use letters, digits, _ and -, and start with a letter.")
+    .toLowerCase(),
+});
+
+type Form = z.infer<typeof functionForm>;
+
+export async function createFunction(
+  userId: string,
+  form: z.infer<typeof newFunctionForm>,
+): Promise<StoredFunction> {
+  const { id } = form;
+  const message = `There is already a function with the id "${id}".`;
+  const taken = new SluiceError(400, "id_taken", message, { fields: { id: message } });
+  if ((await allFunctions()).some((fn) => fn.id === id)) throw taken;
+  const values = { id, userId, ...(await prepare(id, form)) };
+  const [row] = await db()
+    .insert(functions)
+    .values(values)
+    .onConflictDoNothing()
+    .returning({ id: functions.id });
+  if (!row) throw taken;
+  return saved(id);
+}
+
+/** Source that does not load is refused before anything is written, so the stored version runs on. */
+export async function updateFunction(id: string, form: Form): Promise<StoredFunction> {
+  const values = await prepare(id, form, await getFunction(id));
+  await db()
+    .update(functions)
+    .set({ ...values, updatedAt: new Date() })
+    .where(eq(functions.id, id));
+  logOf(id).lastFailure = undefined;
+  return saved(id);
+}
+
+export async function toggleFunction(id: string, flag: "isActive" | "isGlobal"): Promise<StoredFunction> {
+  await db()
+    .update(functions)
+    .set({ [flag]: not(functions[flag]) })
+    .where(eq(functions.id, id));
+  return saved(id);
+}
+
+export async function deleteFunction(id: string): Promise<void> {
+  await getFunction(id);
+  await db().transaction(async (tx) => {
+    await tx.delete(functions).where(eq(functions.id, id));
+    await detachFilter(tx, id);
+  });
+  await changed("functions", "models", "users");
+  await functionStore(id).clear();
+  dropLog(id);
+}
+
+/** For an `auto` outlet that was caught rewriting text that had been sent. */
+export async function switchToHold({ id, source }: StoredFunction): Promise<void> {
+  const { meta } = await getFunction(id);
+  await db()
+    .update(functions)
+    .set({ meta: { ...meta, reply: "hold" } })
+    .where(and(eq(functions.id, id), eq(functions.content, source)));
+  await changed("functions");
+  logOf(id).fail('Its outlet rewrote text that had already been sent, so its reply setting is now "hold".');
+}
+
+async function saved(id: string): Promise<StoredFunction> {
+  await changed("functions");
+  return getFunction(id);
+}
+
+type Columns = Pick<typeof functions.$inferInsert, "name" | "content" | "language" | "shape" | "meta">;
+
+async function prepare(
+  id: string,
+  { name, content, force, ...form }: Form,
+  stored?: StoredFunction,
+): Promise<Columns> {
+  if (Buffer.byteLength(content) > LIMITS.functionSourceBytes) {
+    const message = `The source is larger than the limit of ${megabytes(LIMITS.functionSourceBytes)}.`;
+    throw new SluiceError(413, "source_too_large", message);
+  }
+  const language = form.language ?? detectLanguage(content);
+  const shape = await withTrialHost(toProgram(id, language, content), async (host) => {
+    const shape = await describeProgram(host);
+    const rejected =
+      stored && !force && stored.source !== content ? await rejectedValues(host, shape, stored) : [];
+    if (rejected.length) {
+      throw new SluiceError(
+        400,
+        "valves_rejected",
+        `This code rejects stored valves. ${rejected.join("; ")}`,
+      );
+    }
+    return shape;
+  });
+  const settings = Object.entries({ ...stored?.meta, ...form.meta }).filter(([, value]) => value !== null);
+  const meta: FunctionMeta = {
+    ...Object.fromEntries(settings),
+    manifest: shape.manifest,
+    toggle: shape.toggle,
+  };
+  meta.description ||= shape.manifest.description ?? "";
+  return { name, content, language, shape, meta };
+}

@@ -1,0 +1,71 @@
+import { isObject, type JsonObject, omit } from "@/lib/core/json";
+import { MASK } from "@/lib/core/mask";
+import type { Shape, ValveKind, ValveSchema } from "@/lib/hosts/protocol";
+
+const PRIORITY = {
+  type: "number",
+  title: "Priority",
+  description: "Filters with lower numbers run first.",
+  default: 0,
+};
+
+/** Most authors do not mark their keys as secret, so the name counts too. */
+const SECRET_NAME = /(api_?key|(^|_)key|secret|password|token)$/i;
+
+function types(property: JsonObject): unknown[] {
+  const options = Array.isArray(property.anyOf) ? property.anyOf.filter(isObject) : [property];
+  return options.flatMap((option) => option.type);
+}
+
+function isSecret(name: string, property: JsonObject): boolean {
+  if (isObject(property.input)) return property.input.type === "password";
+  if (property.format === "password") return true;
+  return SECRET_NAME.test(name) && !property.enum && types(property).includes("string");
+}
+
+export function declaresPriority(shape: Shape): boolean {
+  return shape.valves?.properties?.priority !== undefined;
+}
+
+/** The schema for a form: every filter has `priority`, and a secret has no default to read. */
+export function publicSchema(shape: Shape, kind: ValveKind): ValveSchema | null {
+  const schema = shape[kind];
+  if (!schema && kind === "userValves") return null;
+  const properties = Object.entries(schema?.properties ?? {}).map(([name, property]) => [
+    name,
+    isSecret(name, property) ? { ...omit(property, ["default"]), input: { type: "password" } } : property,
+  ]);
+  if (kind === "valves" && !declaresPriority(shape)) properties.push(["priority", PRIORITY]);
+  return { type: "object", ...schema, properties: Object.fromEntries(properties) };
+}
+
+/** The stored values that the schema knows, with secrets masked or left out. */
+export function publicValues(
+  schema: ValveSchema | null,
+  values: JsonObject,
+  secrets: "mask" | "omit",
+): JsonObject {
+  return Object.fromEntries(
+    Object.entries(schema?.properties ?? {}).flatMap(([name, property]) => {
+      if (values[name] === undefined) return [];
+      if (!isSecret(name, property) || !values[name]) return [[name, values[name]]];
+      return secrets === "mask" ? [[name, MASK]] : [];
+    }),
+  );
+}
+
+/**
+ * What to store when a form is sent. A mask keeps the stored secret, and null means the default unless
+ * the valve has a use for null. Values of valves that this code lacks are kept for when they return.
+ */
+export function mergeValues(schema: ValveSchema, stored: JsonObject, sent: JsonObject): JsonObject {
+  const known = Object.entries(schema.properties ?? {});
+  const merged = omit(stored, Object.keys(schema.properties ?? {}));
+  for (const [name, property] of known) {
+    const value = sent[name] === MASK ? stored[name] : sent[name];
+    const needsNull =
+      types(property).includes("null") && (property.default != null || schema.required?.includes(name));
+    if (value !== undefined && (value !== null || needsNull)) merged[name] = value;
+  }
+  return merged;
+}

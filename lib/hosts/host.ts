@@ -1,0 +1,172 @@
+import type { ChildProcess } from "node:child_process";
+import type { Readable, Writable } from "node:stream";
+import { messageOf, SluiceError } from "@/lib/core/errors";
+import { LIMITS, megabytes } from "@/lib/core/limits";
+import { Deadlines, type Timed } from "./deadlines";
+import { kill } from "./launch";
+import { readLines } from "./lines";
+import type { FunctionLog } from "./log";
+import {
+  type Call,
+  type Done,
+  type FromHost,
+  type HostRequest,
+  OUT_OF_MEMORY,
+  type ToHost,
+} from "./protocol";
+
+interface Pending extends Timed {
+  resolve(done: Done): void;
+  reject(error: SluiceError): void;
+}
+
+interface Listeners {
+  /** Serves what the function asks of the server. */
+  onRequest(request: HostRequest): unknown;
+  /** The host has died or is stuck, and should get no new turns. */
+  onUnfit(host: Host): void;
+}
+
+/** Notices that need no haste wait this long for a call to travel with. */
+const IDLE_FLUSH_MS = 500;
+
+const timedOut = (limit: number): SluiceError =>
+  new SluiceError(504, "filter_timeout", `It did not finish within ${limit / 1000} s.`);
+const crashed = (message: string): SluiceError => new SluiceError(500, "filter_crashed", message);
+
+/** The server's end of one host process. */
+export class Host {
+  private readonly input: Writable;
+  private readonly deadlines = new Deadlines<Pending>({
+    ping: () => this.call({ type: "ping" }, Infinity),
+    expire: (call, stuck) => {
+      if (stuck) this.listeners.onUnfit(this);
+      if (call.turn !== undefined) this.send({ type: "abort", turn: call.turn });
+      call.reject(timedOut(call.limit));
+    },
+    giveUp: () => {
+      this.log.fail("The host stopped answering, and was ended.");
+      this.end(new SluiceError(504, "filter_timeout", "It stopped answering, and ran out of time."));
+    },
+  });
+  private outbox: string[] = [];
+  private flushing = false;
+  private idleFlush: NodeJS.Timeout | undefined;
+  private lastId = 0;
+  /** Why the host is gone, once it is. */
+  private ended: SluiceError | undefined;
+
+  constructor(
+    private readonly child: ChildProcess,
+    private readonly log: FunctionLog,
+    private readonly listeners: Listeners,
+  ) {
+    const [, stdout, stderr, input, output] = child.stdio as [null, Readable, Readable, Writable, Readable];
+    this.input = input;
+    log.follow(stdout, "info");
+    log.follow(stderr, "error");
+    let outOfMemory = false;
+    stderr.on("data", (text: string) => {
+      outOfMemory ||= text.includes(OUT_OF_MEMORY) || text.includes("heap out of memory");
+    });
+    readLines(output, (line) => this.receive(line), {
+      limit: LIMITS.hostMessageBytes,
+      onOverflow: () => this.crash(`It returned more than ${megabytes(LIMITS.hostMessageBytes)}.`),
+    });
+    // A broken pipe means that the process is gone, which "exit" reports better.
+    for (const pipe of [stdout, stderr, input, output]) pipe.on("error", () => {});
+    child.on("error", (error) => this.crash(`Its host could not be started: ${error.message}`));
+    child.on("exit", (code, signal) => {
+      if (!this.ended) listeners.onUnfit(this);
+      // Its last output may be unread yet.
+      setImmediate(() =>
+        this.crash(outOfMemory ? "It ran out of memory." : `Its host exited (${signal ?? `code ${code}`}).`),
+      );
+    });
+  }
+
+  /** Resolves with the host's answer, a throw included. Rejects if the call times out or the host dies. */
+  call(call: Call, limit: number): Promise<Done> {
+    if (this.ended) return Promise.reject(this.ended);
+    const full =
+      this.deadlines.calls.size >= LIMITS.hostQueueCalls || this.input.writableLength > LIMITS.hostQueueBytes;
+    if (full && call.type !== "ping") {
+      return Promise.reject(new SluiceError(503, "filter_overloaded", "Too many calls are waiting for it."));
+    }
+    return new Promise((resolve, reject) => {
+      const id = ++this.lastId;
+      const turn = call.type === "hook" ? call.turn : undefined;
+      this.send({ ...call, id });
+      this.deadlines.add({ id, turn, limit, sentAt: performance.now(), waiting: 0, resolve, reject });
+    });
+  }
+
+  /** Everything sent in one pass of the event loop travels as one message. */
+  send(message: ToHost): void {
+    if (this.ended) return;
+    this.outbox.push(JSON.stringify(message));
+    if (message.type === "end") {
+      this.idleFlush ??= setTimeout(() => {
+        this.idleFlush = undefined;
+        this.flush();
+      }, IDLE_FLUSH_MS).unref();
+    } else if (!this.flushing) {
+      this.flushing = true;
+      setImmediate(() => this.flush());
+    }
+  }
+
+  end(reason = crashed("It was replaced or switched off while this turn was using it.")): void {
+    if (this.ended) return;
+    this.ended = reason;
+    kill(this.child);
+    this.deadlines.stop();
+    this.listeners.onUnfit(this);
+    for (const call of this.deadlines.calls.values()) call.reject(reason);
+    this.deadlines.calls.clear();
+  }
+
+  private crash(message: string): void {
+    if (!this.ended) this.log.fail(message);
+    this.end(crashed(message));
+  }
+
+  private flush(): void {
+    this.flushing = false;
+    if (this.outbox.length && !this.ended) this.input.write(`[${this.outbox.join()}]\n`);
+    this.outbox = [];
+  }
+
+  private receive(line: string): void {
+    this.deadlines.heard();
+    try {
+      for (const message of JSON.parse(line) as FromHost[]) {
+        if (message.type === "started") this.deadlines.started(message.id);
+        else if (message.type === "request") this.serve(message);
+        else {
+          const call = this.deadlines.calls.get(message.id);
+          if (call?.limit === Infinity) this.deadlines.started(message.id);
+          this.deadlines.calls.delete(message.id);
+          call?.resolve(message);
+        }
+      }
+    } catch {
+      this.crash("Its host sent something unreadable.");
+    }
+  }
+
+  private async serve(request: HostRequest): Promise<void> {
+    const { id, method, turn } = request;
+    const asking =
+      method === "ask" ? [...this.deadlines.calls.values()].filter((call) => call.turn === turn) : [];
+    for (const call of asking) call.waiting++;
+    try {
+      const value = await this.listeners.onRequest(request);
+      if (id !== undefined) this.send({ type: "answer", id, value });
+    } catch (error) {
+      if (id !== undefined) this.send({ type: "answer", id, error: messageOf(error) });
+      else this.log.fail(`${method}: ${messageOf(error)}`);
+    }
+    for (const call of asking) call.waiting--;
+  }
+}

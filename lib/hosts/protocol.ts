@@ -1,0 +1,123 @@
+// The server and a host exchange lines of JSON, each line an array of these messages. The host reads
+// from file descriptor 3 and writes to 4. Its standard output and error are the function's log.
+import type { JsonObject } from "../core/json";
+import type { Model, RequestInfo, User } from "../sdk/types";
+
+export const HOOKS = ["inlet", "request", "stream", "flush", "outlet"] as const;
+export type Hook = (typeof HOOKS)[number];
+export type Language = "typescript" | "python";
+export type ValveKind = "valves" | "userValves";
+
+/** A valve class or object as JSON Schema. */
+export interface ValveSchema {
+  properties?: Record<string, JsonObject>;
+  required?: string[];
+  [key: string]: unknown;
+}
+
+/** What a host finds in a function. */
+export interface Shape {
+  hooks: Hook[];
+  toggle: boolean;
+  icon?: string;
+  /** `title`, `description` and whatever else the source says about itself. */
+  manifest: Record<string, string>;
+  valves: ValveSchema | null;
+  userValves: ValveSchema | null;
+  /** The source shows that the outlet does no more than read the reply or add to its end. */
+  outletOnlyAppends: boolean;
+}
+
+/** Sent with a turn's first call to a host, which keeps it until `end`. */
+export interface TurnContext {
+  valves: JsonObject;
+  userValves: JsonObject;
+  user: User;
+  chatId: string;
+  messageId: string;
+  request: RequestInfo;
+  /** False when nobody would see an event. */
+  watched: boolean;
+}
+
+/** Changes to the top-level keys of a turn's metadata. */
+export interface MetadataPatch {
+  set: JsonObject;
+  unset: string[];
+}
+
+export interface HookCall {
+  type: "hook";
+  turn: number;
+  hook: Hook;
+  /** A body, or for `stream` a list of events. */
+  input?: unknown;
+  task?: string;
+  context?: TurnContext;
+  /** These two are sent when the host has not seen their present value. */
+  model?: Model;
+  metadata?: MetadataPatch;
+}
+
+/** A host starts calls in the order that they arrive, and answers each with `done`. */
+export type Call =
+  | { type: "load"; name: string; source: string }
+  | { type: "describe" }
+  | { type: "validate"; kind: ValveKind; values: JsonObject }
+  | { type: "ping" }
+  | HookCall;
+
+export interface Validation {
+  /** The given values, converted where the language's validator converts. */
+  values: JsonObject;
+  /** By valve. A rule that spans valves reports under "". */
+  errors: Record<string, string>;
+}
+
+export type ToHost =
+  | (Call & { id: number })
+  /** Abort the turn's signal, and give later calls a fresh one. */
+  | { type: "abort"; turn: number }
+  | { type: "end"; turn: number }
+  | { type: "answer"; id: number; value?: unknown; error?: string };
+
+export interface Failure {
+  /** The class of what was thrown. */
+  kind: string;
+  message: string;
+  /** In the function's own source. */
+  line?: number;
+  trace?: string;
+}
+
+export interface Done {
+  type: "done";
+  id: number;
+  /** For `stream` and `flush`, the events to pass on: with `failure`, those from before it. */
+  value?: unknown;
+  failure?: Failure;
+  /** For `stream` with `failure`: the index of the event that it failed on. */
+  failedAt?: number;
+  metadata?: MetadataPatch;
+}
+
+/** A function asks something of the server. Without an `id`, no answer is sent. */
+export interface HostRequest {
+  type: "request";
+  id?: number;
+  turn: number;
+  method: "emit" | "ask" | "complete" | "store";
+  args: unknown[];
+}
+
+export type FromHost =
+  | Done
+  | HostRequest
+  /**
+   * This call and all before it have begun, and this one's time starts now. Sent before every hook but
+   * `stream`, where it would double the traffic: there it is sent only when a batch is taking long.
+   */
+  | { type: "started"; id: number };
+
+/** A host prints this to standard error just before it ends itself for using too much memory. */
+export const OUT_OF_MEMORY = "The host is out of memory.";

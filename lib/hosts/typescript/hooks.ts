@@ -1,0 +1,66 @@
+import { isObject, type JsonObject } from "../../core/json";
+import type { StreamResult } from "../../sdk/filter";
+import type { Body, OutletBody, StreamEvent } from "../../sdk/types";
+import type { Done, HookCall } from "../protocol";
+import { flush, send } from "./channel";
+import { program } from "./program";
+import type { Turn } from "./turn";
+
+type Result = Pick<Done, "value" | "failure" | "failedAt">;
+
+/** While chunks keep the host busy, the server hears from it at least this often. */
+const NOTICE_MS = 50;
+let noticedAt = 0;
+
+export function batchArrived(): void {
+  noticedAt = performance.now();
+}
+
+export function announce(id: number): void {
+  send({ type: "started", id });
+  flush();
+  noticedAt = performance.now();
+}
+
+export async function runHook(call: HookCall & { id: number }, turn: Turn): Promise<Result> {
+  const { filter } = program;
+  const { ctx } = turn;
+  if (call.hook === "stream") return runStream(call.id, call.input as StreamEvent[], turn);
+  if (call.hook === "flush") return { value: toEvents(await filter.flush?.(ctx)) };
+  if (call.hook === "outlet") {
+    return { value: (await filter.outlet?.(call.input as OutletBody, ctx)) ?? call.input };
+  }
+
+  const body = Object.assign(call.input as Body, { metadata: ctx.metadata });
+  const result: unknown = (await filter[call.hook]?.(body, ctx)) ?? body;
+  if (!isObject(result)) return { value: result };
+  const { metadata, ...value } = result;
+  if (isObject(metadata) && metadata !== ctx.metadata) Object.assign(ctx.metadata as JsonObject, metadata);
+  return { value };
+}
+
+async function runStream(id: number, events: StreamEvent[], turn: Turn): Promise<Result> {
+  const value: StreamEvent[] = [];
+  const { aborts } = turn;
+  let clockStartedAt = noticedAt;
+  for (const [index, event] of events.entries()) {
+    if (turn.aborts !== aborts) break;
+    if (performance.now() - clockStartedAt > NOTICE_MS) {
+      announce(id);
+      clockStartedAt = noticedAt;
+    }
+    try {
+      const result = program.filter.stream?.(event, turn.ctx);
+      const passed = toEvents(result instanceof Promise ? await result : result);
+      // A hook may reuse one object for what it returns; the event that it was given is its own each time.
+      for (const one of passed) value.push(one === event ? one : JSON.parse(JSON.stringify(one)));
+    } catch (error) {
+      return { value, failure: program.explain(error), failedAt: index };
+    }
+  }
+  return { value };
+}
+
+function toEvents(result: StreamResult): StreamEvent[] {
+  return Array.isArray(result) ? result : result ? [result] : [];
+}

@@ -1,0 +1,108 @@
+import { SourceMap } from "node:module";
+import { inspect } from "node:util";
+import { z } from "zod";
+import { isObject, type JsonObject } from "../../core/json";
+import type { Filter } from "../../sdk/filter";
+import {
+  type Failure,
+  HOOKS,
+  type Shape,
+  type Validation,
+  type ValveKind,
+  type ValveSchema,
+} from "../protocol";
+import { compile, SourceError } from "./compile";
+
+const FILE = "function.ts";
+const FRAME = /function\.ts:(\d+):(\d+)/g;
+
+const hook = z.custom<unknown>((value) => typeof value === "function", "must be a function").optional();
+const valves = z.instanceof(z.ZodObject, { error: "must be a z.object({ ... })" }).optional();
+const definition = z.looseObject({
+  title: z.string().optional(),
+  description: z.string().optional(),
+  icon: z.string().optional(),
+  toggle: z.boolean().optional(),
+  valves,
+  userValves: valves,
+  ...Object.fromEntries(HOOKS.map((name) => [name, hook])),
+});
+
+/** The one function that this host runs. */
+class Program {
+  filter: Filter = {};
+  private code = "";
+  private map: SourceMap | undefined;
+
+  async load(source: string): Promise<void> {
+    const { code, map } = await compile(source, FILE);
+    this.code = code;
+    this.map = new SourceMap(JSON.parse(map));
+    const text = Buffer.from(`${code}\n//# sourceURL=${FILE}`).toString("base64");
+    const { default: exported } = (await import(`data:text/javascript;base64,${text}`)) as JsonObject;
+    if (!isObject(exported))
+      throw new SourceError("The source must have `export default defineFilter({ ... })`.");
+    const [issue] = definition.safeParse(exported).error?.issues ?? [];
+    if (issue) throw new SourceError(`The filter's \`${issue.path.join(".")}\` is wrong: ${issue.message}`);
+    this.filter = exported as Filter;
+  }
+
+  async describe(): Promise<Shape> {
+    const { title, description, icon, toggle = false, outlet } = this.filter;
+    const { onlyReadsOrAppends } = await import("./outlet-analysis");
+    return {
+      hooks: HOOKS.filter((name) => this.filter[name]),
+      toggle,
+      icon,
+      manifest: { ...(title && { title }), ...(description && { description }) },
+      valves: this.schema("valves"),
+      userValves: this.schema("userValves"),
+      outletOnlyAppends: !outlet || onlyReadsOrAppends(this.code, outlet.toString()),
+    };
+  }
+
+  validate(kind: ValveKind, values: JsonObject): Validation {
+    const errors: Validation["errors"] = {};
+    for (const { path, message } of this.filter[kind]?.safeParse(this.declared(kind, values)).error?.issues ??
+      []) {
+      const name = String(path[0] ?? "");
+      errors[name] ??= name && values[name] === undefined ? "Required" : message;
+    }
+    return { values, errors };
+  }
+
+  /** Stored values with the defaults filled in. */
+  resolve(kind: ValveKind, values: JsonObject): JsonObject {
+    return this.filter[kind]?.parse(this.declared(kind, values)) ?? {};
+  }
+
+  /** Describes something thrown, with lines of the source as it was typed. */
+  explain(thrown: unknown): Failure {
+    if (thrown instanceof SourceError)
+      return { kind: "SourceError", message: thrown.message, line: thrown.line };
+    if (!(thrown instanceof Error)) {
+      return { kind: "Error", message: typeof thrown === "string" ? thrown : inspect(thrown) };
+    }
+    let line: number | undefined;
+    const frames = (thrown.stack ?? "").split("\n").filter((frame) => frame.includes(`${FILE}:`));
+    const trace = frames.join("\n").replace(FRAME, (frame, row: string, column: string) => {
+      const entry = this.map?.findEntry(Number(row) - 1, Number(column) - 1);
+      if (!entry || !("originalLine" in entry)) return frame;
+      line ??= entry.originalLine + 1;
+      return `line ${entry.originalLine + 1}`;
+    });
+    const message = String(thrown.message).replace(/data:text\/javascript;base64,\S*/g, FILE);
+    return { kind: thrown.name, message, line, trace };
+  }
+
+  private declared(kind: ValveKind, values: JsonObject): JsonObject {
+    return Object.fromEntries(Object.entries(values).filter(([name]) => this.filter[kind]?.shape[name]));
+  }
+
+  private schema(kind: ValveKind): ValveSchema | null {
+    const schema = this.filter[kind];
+    return schema ? (z.toJSONSchema(schema, { io: "input", unrepresentable: "any" }) as ValveSchema) : null;
+  }
+}
+
+export const program = new Program();

@@ -1,0 +1,66 @@
+import type { Context, Store } from "../../sdk/filter";
+import type { Metadata, Model } from "../../sdk/types";
+import type { HookCall, TurnContext } from "../protocol";
+import { flush, request, send } from "./channel";
+import { LiveMetadata } from "./live-metadata";
+import { program } from "./program";
+
+const store: Store = {
+  get: (key) => request(0, "store", { action: "get", key }),
+  set: (key, value, options) => request(0, "store", { ...options, action: "set", key, value }),
+  increment: (key, options) => request(0, "store", { ...options, action: "increment", key }),
+  delete: (key) => request(0, "store", { action: "delete", key }),
+};
+
+/** What this host keeps for one turn. */
+export class Turn {
+  readonly metadata = new LiveMetadata();
+  readonly ctx: Context;
+  /** Counts aborts, so that a batch of chunks can tell that nobody is waiting for it. */
+  aborts = 0;
+  private controller: AbortController | undefined;
+
+  constructor(turn: number, { valves, userValves, watched, ...given }: TurnContext) {
+    const signal = (): AbortSignal => {
+      this.controller ??= new AbortController();
+      return this.controller.signal;
+    };
+    this.ctx = {
+      ...given,
+      valves: program.resolve("valves", valves),
+      userValves: program.resolve("userValves", userValves),
+      model: {} as Model,
+      metadata: this.metadata.values as Metadata,
+      task: undefined,
+      state: {},
+      store,
+      emit: async (event) => {
+        if (!watched) return;
+        send({ type: "request", turn, method: "emit", args: [event] });
+        flush();
+      },
+      ask: async (event) => watched && request(turn, "ask", event),
+      complete: (body) => request(turn, "complete", body),
+      get signal() {
+        return signal();
+      },
+    };
+  }
+
+  update({ model, metadata, task }: HookCall): void {
+    if (model) this.ctx.model = model;
+    if (metadata) this.metadata.apply(metadata);
+    this.ctx.task = task;
+  }
+
+  abort(): void {
+    this.aborts++;
+    this.controller ??= new AbortController();
+    this.controller.abort();
+  }
+
+  /** A new call does not inherit the abort of an earlier one. */
+  renewSignal(): void {
+    if (this.controller?.signal.aborted) this.controller = undefined;
+  }
+}

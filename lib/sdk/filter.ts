@@ -1,0 +1,92 @@
+import { z } from "zod";
+import type {
+  Body,
+  Completion,
+  Metadata,
+  Model,
+  OutletBody,
+  RequestInfo,
+  StreamEvent,
+  UiEvent,
+  User,
+} from "./types";
+
+/** Values that outlive a turn, private to one function and kept in the database. `ttl` is in seconds. */
+export interface Store {
+  get<T = unknown>(key: string): Promise<T | undefined>;
+  set(key: string, value: unknown, options?: { ttl?: number }): Promise<void>;
+  /** Adds `by` (default 1) atomically and returns the sum. `ttl` counts from the first increment. */
+  increment(key: string, options?: { ttl?: number; by?: number }): Promise<number>;
+  delete(key: string): Promise<void>;
+}
+
+type Values = Record<string, unknown>;
+
+export interface Context<Valves = Values, UserValves = Values> {
+  valves: Valves;
+  userValves: UserValves;
+  user: User;
+  model: Model;
+  /** Shared by all hooks of the turn. JSON values written here reach every later filter. */
+  metadata: Metadata;
+  /** Empty on API calls that name no chat. */
+  chatId: string;
+  messageId: string;
+  /** Set when `request` runs for something other than the user's message, such as `"title_generation"`. */
+  task: string | undefined;
+  request: RequestInfo;
+  /** Private to this function and this turn. */
+  state: Values;
+  store: Store;
+  /** Shows something in the chat. Does nothing on API calls. */
+  emit(event: UiEvent): Promise<void>;
+  /** Asks the user. Gives `false` if they decline, take ten minutes, or cannot be asked. */
+  ask(event: UiEvent): Promise<unknown>;
+  /** Calls a model as this user, through the `request` hooks. */
+  complete(body: Body): Promise<Completion>;
+  /** Aborted on Stop or time-out. */
+  signal: AbortSignal;
+}
+
+type Awaitable<T> = T | Promise<T>;
+// biome-ignore lint/suspicious/noConfusingVoidType: a hook without a return statement must fit
+type Nothing = undefined | void;
+export type StreamResult = StreamEvent | StreamEvent[] | null | Nothing;
+
+export interface Hooks<C = Context> {
+  /** Runs once, before anything else. Throw to refuse the message. */
+  inlet?(body: Body, ctx: C): Awaitable<Body | Nothing>;
+  /** Runs on the payload of every call to a model, titles included. */
+  request?(body: Body, ctx: C): Awaitable<Body | Nothing>;
+  /** Runs on each chunk of the reply. Return it, several, or nothing to drop it. */
+  stream?(event: StreamEvent, ctx: C): Awaitable<StreamResult>;
+  /** Runs when the model has finished. Return what `stream` held back. */
+  flush?(ctx: C): Awaitable<StreamResult>;
+  /** Runs once on the finished reply, also after Stop. */
+  outlet?(body: OutletBody, ctx: C): Awaitable<OutletBody | Nothing>;
+}
+
+export interface Filter<V extends z.ZodObject = z.ZodObject, U extends z.ZodObject = z.ZodObject>
+  extends Hooks<Context<z.output<V>, z.output<U>>> {
+  title?: string;
+  description?: string;
+  /** A URL or a data URI. */
+  icon?: string;
+  /** Lets users switch the filter on and off in each chat. Otherwise it always runs. */
+  toggle?: boolean;
+  /** Settings for admins. */
+  valves?: V;
+  /** Settings for each user. */
+  userValves?: U;
+}
+
+export function defineFilter<V extends z.ZodObject, U extends z.ZodObject>(
+  filter: Filter<V, U>,
+): Filter<V, U> {
+  return filter;
+}
+
+/** A text valve that is typed into a masked field and never sent back to a browser. */
+export function secret(): z.ZodString {
+  return z.string().meta({ input: { type: "password" } });
+}

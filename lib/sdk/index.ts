@@ -1,0 +1,6 @@
+// What a function imports as "sluice".
+export { z } from "zod";
+export { type Context, defineFilter, type Filter, type Hooks, type Store, secret } from "./filter";
+export { lastMessage, mapText, textEvent, textOf } from "./messages";
+export { replaceInStream } from "./replace-in-stream";
+export type * from "./types";

@@ -1,0 +1,59 @@
+import { isObject } from "../core/json";
+import type { Message, StreamEvent } from "./types";
+
+/** A message's text, whether its content is a string or a list of parts. */
+export function textOf(message: Pick<Message, "content"> | undefined): string {
+  const content = message?.content;
+  if (!Array.isArray(content)) return content ?? "";
+  return content.flatMap((part) => (typeof part.text === "string" ? part.text : [])).join("\n");
+}
+
+/** The last message with this role. */
+export function lastMessage<M extends { role: string }>(
+  body: { messages: M[] },
+  role: string,
+): M | undefined {
+  return body.messages.findLast((message) => message.role === role);
+}
+
+/** Rewrites, in place, all text in messages: content, text parts, reasoning and tool arguments. */
+export function mapText(
+  messages: Message | Message[] | undefined,
+  map: (text: string, message: Message) => string,
+): void {
+  for (const message of [messages ?? []].flat()) {
+    const change = (text: string): string => map(text, message);
+    for (const key of ["content", "reasoning_content", "reasoning", "refusal"]) {
+      const value = message[key];
+      if (typeof value === "string") message[key] = change(value);
+    }
+    for (const part of Array.isArray(message.content) ? message.content : []) {
+      if (typeof part.text === "string") part.text = change(part.text);
+    }
+    for (const call of message.tool_calls ?? []) {
+      if (isObject(call.function) && typeof call.function.arguments === "string") {
+        call.function.arguments = mapArguments(call.function.arguments, change);
+      }
+    }
+  }
+}
+
+/** Arguments are JSON inside a string. Their values are mapped, so that they stay valid JSON. */
+function mapArguments(json: string, change: (text: string) => string): string {
+  try {
+    JSON.parse(json);
+  } catch {
+    return change(json);
+  }
+  return json.replace(/("[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*)(\s*:)?/g, (token, value: string, isKey) => {
+    if (isKey) return token;
+    const text: string = value.startsWith('"') ? JSON.parse(value) : value;
+    const changed = change(text);
+    return changed === text ? token : JSON.stringify(changed);
+  });
+}
+
+/** A chunk that adds `content` to the reply, for `stream` and `flush` to return. */
+export function textEvent(content: string): StreamEvent {
+  return { choices: [{ index: 0, delta: { content } }] };
+}
