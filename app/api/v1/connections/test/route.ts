@@ -1,0 +1,13 @@
+import { z } from "zod";
+import { readBody } from "@/lib/http/parse";
+import { route } from "@/lib/http/route";
+import { fetchModels } from "@/lib/providers/catalog";
+import { connectionForm, unmask } from "@/lib/providers/connections";
+
+const form = connectionForm.extend({ id: z.string().optional() });
+
+export const POST = route("admin", async ({ request }) => {
+  const { id, ...connection } = await readBody(request, form);
+  const models = await fetchModels({ id: "test", ...(await unmask(connection, id)) });
+  return { models: models.map((model) => model.id) };
+});

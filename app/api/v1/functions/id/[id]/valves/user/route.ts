@@ -1,0 +1,7 @@
+import { readValves } from "@/lib/functions/valves";
+import { getVisibleFunction } from "@/lib/functions/visibility";
+import { route } from "@/lib/http/route";
+
+export const GET = route("user", async ({ user, id }) =>
+  readValves(await getVisibleFunction(user, id), user.id),
+);

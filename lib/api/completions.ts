@@ -1,0 +1,108 @@
+import { randomUUID } from "node:crypto";
+import { z } from "zod";
+import type { User } from "@/lib/auth/users";
+import { refuseOthersChat } from "@/lib/chats/queries";
+import { isObject, omit } from "@/lib/core/json";
+import { lastMessage, textOf } from "@/lib/sdk/messages";
+import type { Body, Message, OutletBody } from "@/lib/sdk/types";
+import { runOutletsOn } from "@/lib/turn/outlet";
+import { promptVariables } from "@/lib/turn/params";
+import { runTurn } from "@/lib/turn/run-turn";
+import { bodyShape, messageShape, toOutletMessage } from "@/lib/turn/shapes";
+import { Turn } from "@/lib/turn/turn";
+import type { TurnInput } from "@/lib/turn/types";
+import { streamAudience, wholeAudience } from "./audiences";
+import { noteDelivered, outletsThatSaw } from "./delivered";
+import { requestInfo } from "./request-info";
+
+export const completionForm = bodyShape.extend({
+  messages: z.array(messageShape).min(1),
+  filter_ids: z.array(z.string()).nullish(),
+  chat_id: z.string().nullish(),
+  id: z.string().nullish(),
+  session_id: z.string().nullish(),
+  params: z.looseObject({}).nullish(),
+});
+type Form = z.infer<typeof completionForm>;
+
+/**
+ * Open WebUI's keys for the server itself. A caller's `metadata` goes too: filters trust what they
+ * find there, so it must not be open to planting.
+ */
+const NOT_FOR_INLETS = [
+  ...["chat_id", "id", "parent_id", "user_message", "session_id", "filter_ids", "tool_servers"],
+  ...["background_tasks", "model_item", "variables", "params", "metadata"],
+];
+
+async function turnInput(request: Request, user: User, form: Form, signal: AbortSignal): Promise<TurnInput> {
+  if (form.chat_id) await refuseOthersChat(user.id, form.chat_id);
+  return {
+    user,
+    modelId: form.model,
+    filterIds: form.filter_ids ?? [],
+    request: requestInfo(request),
+    chatId: form.chat_id ?? "",
+    messageId: form.id || randomUUID(),
+    metadata: {
+      session_id: form.session_id ?? null,
+      tool_ids: form.tool_ids ?? null,
+      files: form.files ?? null,
+      features: form.features ?? {},
+      variables: { ...(isObject(form.variables) && form.variables), ...promptVariables(user) },
+    },
+    signal,
+  };
+}
+
+/** `POST /api/chat/completions`. A caller who goes away stops the turn. */
+export async function complete(request: Request, user: User, form: Form): Promise<Response> {
+  const stop = new AbortController();
+  if (request.signal.aborted) stop.abort();
+  const onGone = (): void => stop.abort();
+  request.signal.addEventListener("abort", onGone);
+
+  const input = await turnInput(request, user, form, stop.signal);
+  const body = omit(form, NOT_FOR_INLETS) as Body;
+  const transcript = () =>
+    body.messages.map((message, i) => ({ ...toOutletMessage(message, ""), id: `${input.messageId}-${i}` }));
+
+  return new Promise((respond) => {
+    const wantsUsage = isObject(form.stream_options) && form.stream_options.include_usage === true;
+    const audience = form.stream ? streamAudience(respond, wantsUsage, onGone) : wholeAudience(respond);
+    void runTurn(
+      { ...input, body, params: form.params ?? undefined, transcript },
+      {
+        ...audience,
+        end(result) {
+          noteDelivered(user.id, result.text, result.outlets);
+          return audience.end(result);
+        },
+      },
+    );
+  });
+}
+
+/** `POST /api/chat/completed`: runs the outlets on a conversation, unless its reply has just passed them. */
+export async function completed(request: Request, user: User, form: Form): Promise<unknown> {
+  const input = await turnInput(request, user, form, request.signal);
+  const messages = form.messages as Message[];
+  const reply = lastMessage({ messages }, "assistant");
+  const body: OutletBody = {
+    ...omit(form, ["metadata"]),
+    model: form.model,
+    id: input.messageId,
+    chat_id: input.chatId,
+    session_id: form.session_id ?? null,
+    filter_ids: input.filterIds,
+    messages: messages.map((message, i) =>
+      toOutletMessage(message, message === reply ? input.messageId : `${input.messageId}-${i}`),
+    ),
+  };
+  const turn = new Turn(input);
+  try {
+    await turn.plan();
+    return (await runOutletsOn(turn, body, outletsThatSaw(user.id, textOf(reply)))) ?? form;
+  } finally {
+    turn.close();
+  }
+}

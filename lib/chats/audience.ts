@@ -1,0 +1,77 @@
+import { logFault } from "@/lib/core/errors";
+import type { StreamEvent } from "@/lib/sdk/types";
+import type { Audience } from "@/lib/turn/types";
+import type { Channel } from "./channel";
+import { restoreFilteredHistory } from "./history";
+import { type ChatMessage, contentOf, type MessageUpdate } from "./message";
+import { admitMessage, type StoredMessage } from "./queries";
+
+interface Options {
+  question: ChatMessage;
+  history: StoredMessage[];
+  wantsTitle: boolean;
+}
+
+/** Writes a turn into its chat. */
+export function chatAudience(channel: Channel, { question, history, wantsTitle }: Options): Audience {
+  const original = contentOf(question);
+  let filtered = original;
+
+  return {
+    afterInlets(body) {
+      const earlier = history.flatMap(({ message, admission }) =>
+        admission ? { original: contentOf(message), filtered: admission.filtered } : [],
+      );
+      filtered = restoreFilteredHistory(body.messages, earlier, original);
+    },
+
+    async admit({ held }) {
+      // What an inlet only added to the text is not saved, so that it is not added again on later turns.
+      await admitMessage(channel.chatId, question.id, filtered.includes(original) ? undefined : filtered);
+      if (held) channel.updateReply([{ type: "set", fields: { held } }]);
+    },
+
+    write(events) {
+      channel.updateReply(toDeltas(events));
+      return undefined;
+    },
+
+    replace: (text) => channel.updateReply([{ type: "replace", text }]),
+
+    async end({ modelId, closing, stopped, error, userText }) {
+      if (userText !== undefined) {
+        await channel.updateMessage(question.id, () => [{ type: "replace", text: userText }]).catch(logFault);
+      }
+      await channel.finishReply({
+        model: modelId,
+        state: error ? "failed" : stopped ? "stopped" : "done",
+        held: false,
+        finishReason: closing.choices[0]?.finish_reason ?? undefined,
+        ...(closing.usage && { usage: closing.usage }),
+        ...(error && { error: { code: error.code, message: error.message, filter: error.details.filter } }),
+      });
+    },
+
+    title: () =>
+      wantsTitle
+        ? { text: filtered, save: (title) => channel.setTitle(title, { keepOther: true }) }
+        : undefined,
+  };
+}
+
+/** One update for each run of text or reasoning, however many chunks it came in. */
+function toDeltas(events: StreamEvent[]): MessageUpdate[] {
+  const deltas: Extract<MessageUpdate, { type: "delta" }>[] = [];
+  const add = (part: "text" | "reasoning", text: unknown): void => {
+    if (!text || typeof text !== "string") return;
+    const last = deltas.at(-1);
+    if (last?.part === part) last.text += text;
+    else deltas.push({ type: "delta", part, text });
+  };
+  for (const { choices } of events) {
+    const delta = choices.find(({ index }) => index === 0)?.delta;
+    add("reasoning", delta?.reasoning_content);
+    add("text", delta?.content || delta?.refusal);
+  }
+  return deltas;
+}

@@ -1,0 +1,104 @@
+import { logFault } from "@/lib/core/errors";
+import { singleton } from "@/lib/core/singleton";
+import { applyUpdate, type ChatEvent, type ChatMessage, type MessageUpdate } from "./message";
+import { loadMessage, saveMessage, saveTitle } from "./queries";
+
+/** How much of a reply a crash can lose. */
+const CHECKPOINT_MS = 1000;
+
+const channels = singleton("chat-channels", () => new Map<string, Channel>());
+
+/** All that is live about one chat: the reply being written, and the browsers that follow it. */
+export class Channel {
+  /** The reply being written. */
+  reply: ChatMessage | undefined;
+  /** Present from the moment a message is accepted until its reply is saved. */
+  stop: AbortController | undefined;
+  private readonly followers = new Set<(events: ChatEvent[]) => void>();
+  private writes: Promise<unknown> = Promise.resolve();
+  private checkpoint: NodeJS.Timeout | undefined;
+  private finishing = false;
+  private users = 0;
+
+  private constructor(readonly chatId: string) {}
+
+  /** Gives `work` the chat's channel, which exists for as long as anything uses it. */
+  static async use<T>(chatId: string, work: (channel: Channel) => T | Promise<T>): Promise<T> {
+    const channel = channels.get(chatId) ?? new Channel(chatId);
+    channels.set(chatId, channel);
+    channel.users++;
+    try {
+      return await work(channel);
+    } finally {
+      if (--channel.users === 0) channels.delete(chatId);
+    }
+  }
+
+  /** Returns the function that stops following. */
+  follow(follower: (events: ChatEvent[]) => void): () => void {
+    this.followers.add(follower);
+    return () => this.followers.delete(follower);
+  }
+
+  publish(...events: ChatEvent[]): void {
+    for (const follower of this.followers) follower(events);
+  }
+
+  /** Changes the reply being written. */
+  updateReply(updates: MessageUpdate[]): void {
+    if (!this.reply || !updates.length) return;
+    const { id } = this.reply;
+    this.reply = updates.reduce(applyUpdate, this.reply);
+    this.publish(...updates.map((update): ChatEvent => ({ type: "update", id, update })));
+    this.checkpoint ??= setTimeout(() => {
+      this.write(async () => {
+        this.checkpoint = undefined;
+        if (this.reply) await saveMessage(this.chatId, this.reply);
+      }).catch(logFault);
+    }, CHECKPOINT_MS);
+  }
+
+  /** Saves the reply before anyone is told that it has ended. */
+  async finishReply(fields: Partial<ChatMessage>): Promise<void> {
+    clearTimeout(this.checkpoint);
+    const reply = this.reply as ChatMessage;
+    this.finishing = true;
+    await this.write(async () => {
+      await saveMessage(this.chatId, { ...reply, ...fields }).catch((error) => {
+        logFault(error);
+        fields = {
+          ...fields,
+          state: "failed",
+          error: { code: "not_saved", message: "The reply could not be saved." },
+        };
+      });
+      this.reply = this.stop = this.checkpoint = undefined;
+      this.finishing = false;
+      this.publish({ type: "update", id: reply.id, update: { type: "set", fields } });
+    });
+  }
+
+  /** Changes any message, whether it is being written or was saved long ago. */
+  async updateMessage(id: string, updatesFor: (message: ChatMessage) => MessageUpdate[]): Promise<void> {
+    if (this.reply?.id === id && !this.finishing) return this.updateReply(updatesFor(this.reply));
+    await this.write(async () => {
+      const stored = await loadMessage(this.chatId, id);
+      const message = stored && updatesFor(stored).reduce(applyUpdate, stored);
+      if (!message || message === stored) return;
+      await saveMessage(this.chatId, message);
+      // Whole, so that it does no harm to a browser whose snapshot already has the change.
+      this.publish({ type: "message", message });
+    });
+  }
+
+  async setTitle(title: string, { keepOther = false } = {}): Promise<void> {
+    if (await saveTitle(this.chatId, title, keepOther)) this.publish({ type: "title", title });
+  }
+
+  /** Writes to one chat's messages happen in order. */
+  private write(work: () => Promise<void>): Promise<void> {
+    const result = this.writes.then(work);
+    this.writes = result.catch(() => {});
+    return result;
+  }
+}

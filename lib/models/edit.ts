@@ -1,0 +1,69 @@
+import { eq } from "drizzle-orm";
+import { z } from "zod";
+import { db } from "@/db/client";
+import { models } from "@/db/schema";
+import { changed } from "@/lib/core/cache";
+import { badRequest } from "@/lib/core/errors";
+import { EVERYONE, grant } from "./access";
+import { allModelRecords, getModelRecord, type ModelRecord, modelMeta, modelParams } from "./records";
+
+export const modelForm = z.object({
+  id: z.string().trim().min(1, "Enter an id.").max(256),
+  base_model_id: z.string().nullish(),
+  name: z.string().trim().min(1, "Enter a name.").max(256),
+  meta: modelMeta.nullish(),
+  params: modelParams.nullish(),
+  access_grants: z.array(grant).nullish(),
+  is_active: z.boolean().nullish(),
+});
+export type ModelForm = z.infer<typeof modelForm>;
+
+function refuse(field: string, message: string): never {
+  throw badRequest(message, { fields: { [field]: message } });
+}
+
+export async function createModel(userId: string, form: ModelForm): Promise<ModelRecord> {
+  if ((await allModelRecords()).has(form.id))
+    refuse("id", `There is already a model with the id "${form.id}".`);
+  return saveModel(userId, form);
+}
+
+/** Creates or updates a record. What the form leaves out stays as it is. */
+export async function saveModel(userId: string, form: ModelForm): Promise<ModelRecord> {
+  const records = await allModelRecords();
+  const stored = records.get(form.id);
+  const baseModelId = (form.base_model_id === undefined ? stored?.base_model_id : form.base_model_id) || null;
+  const base = baseModelId ? records.get(baseModelId) : undefined;
+  if (baseModelId === form.id || base?.base_model_id) {
+    refuse("base_model_id", "The base must be a provider's model, and not this model itself.");
+  }
+
+  // A custom model must not be a way around its base's filters by oversight.
+  const { filterIds, defaultFilterIds } = (stored ?? base)?.meta ?? {};
+  const meta = form.meta ?? stored?.meta ?? {};
+  const values = {
+    baseModelId,
+    name: form.name,
+    meta: {
+      ...meta,
+      filterIds: meta.filterIds ?? filterIds,
+      defaultFilterIds: meta.defaultFilterIds ?? defaultFilterIds,
+    },
+    params: form.params ?? stored?.params ?? {},
+    accessGrants: form.access_grants ?? stored?.access_grants ?? [EVERYONE],
+    isActive: form.is_active ?? stored?.is_active ?? true,
+    updatedAt: new Date(),
+  };
+  await db()
+    .insert(models)
+    .values({ id: form.id, userId, ...values })
+    .onConflictDoUpdate({ target: models.id, set: values });
+  await changed("models");
+  return getModelRecord(form.id);
+}
+
+export async function deleteModel(id: string): Promise<void> {
+  await getModelRecord(id);
+  await db().delete(models).where(eq(models.id, id));
+  await changed("models");
+}

@@ -1,0 +1,46 @@
+import { omit } from "@/lib/core/json";
+import { type FilterSummary, toSummary } from "@/lib/functions/present";
+import type { StoredFunction } from "@/lib/functions/registry";
+import { inScope } from "@/lib/functions/selection";
+import type { Model } from "@/lib/sdk/types";
+import type { ModelRecord } from "./records";
+import type { ResolvedModel } from "./resolve";
+
+export interface ModelEntry extends Model {
+  info?: Omit<ModelRecord, "params" | "access_grants">;
+  /** The filters that users switch. */
+  filters: FilterSummary[];
+  /** The filters that always run and have settings for users. */
+  always_on_filters: FilterSummary[];
+}
+
+/** A model as `GET /api/models` lists it. Its parameters and system prompt are for admins alone. */
+export function toEntry({ id, offering, record }: ResolvedModel, functions: StoredFunction[]): ModelEntry {
+  const filters = inScope(functions, record?.meta.filterIds ?? []);
+  return {
+    id,
+    name: record?.name ?? offering.name,
+    object: "model",
+    created: record?.base_model_id ? record.created_at : offering.created,
+    owned_by: !offering.connection || offering.connection.local ? "ollama" : "openai",
+    ...(record && { info: omit({ ...record }, ["params", "access_grants"]) as ModelEntry["info"] }),
+    ...(record?.base_model_id && { preset: true }),
+    tags: record?.meta.tags ?? [],
+    actions: [],
+    filters: filters.filter((fn) => fn.shape.toggle).map(toSummary),
+    always_on_filters: filters
+      .filter((fn) => !fn.shape.toggle)
+      .map(toSummary)
+      .filter((filter) => filter.has_user_valves),
+  };
+}
+
+/** The same for hooks, less the icons, which may be large and would be sent to each host on each turn. */
+export function toHookModel(model: ResolvedModel, functions: StoredFunction[]): Model {
+  const { always_on_filters: _, filters, info, ...entry } = toEntry(model, functions);
+  return {
+    ...(entry as Model),
+    ...(info && { info: { ...info, meta: omit(info.meta, ["profile_image_url"]) } }),
+    filters: filters.map((filter) => ({ ...filter, icon: null })),
+  };
+}

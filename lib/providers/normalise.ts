@@ -1,0 +1,111 @@
+import { isObject, type JsonObject } from "@/lib/core/json";
+import type { Choice, Delta, StreamEvent, Usage } from "@/lib/sdk/types";
+import { ToolCallNumbering } from "./tool-calls";
+
+/**
+ * Turns one reply's chunks, however a server shapes them, into the events that hooks are promised.
+ * Finish reasons and usage are taken out wherever they appear, and given once, by `closing`.
+ */
+export class Normaliser {
+  usage: Usage | undefined;
+  /** Some text, reasoning or tool call has arrived. */
+  substance = 0;
+  private readonly finishes = new Map<number, Choice>();
+  private readonly toolCalls = new Map<number, ToolCallNumbering>();
+  /** The keys of chunks that were not passed on. */
+  private rest: JsonObject = {};
+
+  /** With `guarded`, a filter checks the reply, so text must be only where filters look for it. */
+  constructor(private readonly guarded: boolean) {}
+
+  get finishReason(): string | undefined {
+    return this.finishes.values().next().value?.finish_reason ?? undefined;
+  }
+
+  /** Takes a chunk, or a whole completion. Returns nothing for one that has only bookkeeping. */
+  event(chunk: JsonObject): StreamEvent | undefined {
+    const usage = chunk.usage ?? (isObject(chunk.x_groq) ? chunk.x_groq.usage : undefined);
+    if (isObject(usage)) this.usage = usage;
+    if (chunk.usage !== undefined) chunk.usage = undefined;
+    if (!chunk.id) chunk.id = undefined;
+    if (!chunk.model) chunk.model = undefined;
+
+    const choices = Array.isArray(chunk.choices) ? chunk.choices.filter(isObject) : [];
+    let passes = false;
+    for (const choice of choices) passes = this.choice(choice) || passes;
+    if (passes) return Object.assign(chunk, { choices: choices as Choice[] });
+    for (const [key, value] of Object.entries(chunk)) if (value !== undefined) this.rest[key] = value;
+    return undefined;
+  }
+
+  closing(): StreamEvent {
+    if (this.finishes.size === 0) this.finishes.set(0, { index: 0, delta: {}, finish_reason: "stop" });
+    for (const [index, choice] of this.finishes) {
+      if (this.toolCalls.has(index) && choice.finish_reason === "stop") choice.finish_reason = "tool_calls";
+    }
+    return { ...this.rest, choices: [...this.finishes.values()], usage: this.usage };
+  }
+
+  /** Mends a choice in place, and tells whether it has anything to pass on. */
+  private choice(choice: JsonObject): boolean {
+    const index = typeof choice.index === "number" ? choice.index : 0;
+    const whole = !isObject(choice.delta) && isObject(choice.message);
+    const delta = [choice.delta, choice.message].find(isObject) ?? {};
+    choice.index = index;
+    choice.delta = delta;
+    if (choice.message !== undefined) choice.message = undefined;
+    if (this.guarded && choice.logprobs) choice.logprobs = null;
+    if (this.guarded && choice.text) choice.text = undefined;
+    this.delta(delta, index, whole);
+
+    const passes = Object.keys(delta).some((key) => delta[key] && (key !== "role" || !choice.finish_reason));
+    if (choice.finish_reason) {
+      const finish_reason = String(choice.finish_reason);
+      this.finishes.set(index, { ...(!passes && choice), index, delta: {}, finish_reason });
+      choice.finish_reason = null;
+    }
+    return passes;
+  }
+
+  private delta(delta: JsonObject, index: number, whole: boolean): void {
+    if (Array.isArray(delta.content)) Object.assign(delta, fromParts(delta.content));
+    if (this.guarded && typeof delta.refusal === "string") {
+      delta.content = (delta.content ?? "") + delta.refusal;
+      delete delta.refusal;
+    }
+    if (typeof delta.content !== "string" && delta.content !== undefined) delete delta.content;
+
+    if ("reasoning" in delta || "reasoning_content" in delta || "reasoning_details" in delta) {
+      const details = Array.isArray(delta.reasoning_details) ? delta.reasoning_details : [];
+      const reasoning = delta.reasoning_content || delta.reasoning || textIn(details);
+      delete delta.reasoning;
+      delete delta.reasoning_content;
+      if (reasoning && typeof reasoning === "string") delta.reasoning_content = reasoning;
+      // A second copy of the reasoning, which a filter that cleans the first would miss.
+      if (this.guarded) delete delta.reasoning_details;
+    }
+
+    if (Array.isArray(delta.tool_calls) && delta.tool_calls.length) {
+      const numbering = this.toolCalls.get(index) ?? new ToolCallNumbering();
+      this.toolCalls.set(index, numbering);
+      delta.tool_calls = delta.tool_calls
+        .filter(isObject)
+        .map((call, i) => numbering.number(whole ? { ...call, index: i } : call));
+    } else if (delta.tool_calls !== undefined) delete delta.tool_calls;
+
+    const { content, reasoning_content, tool_calls, refusal, function_call, audio, images } = delta;
+    if (content || reasoning_content || tool_calls || refusal || function_call || audio || images)
+      this.substance++;
+  }
+}
+
+function textIn(parts: unknown[]): string {
+  return parts.map((part) => (isObject(part) && typeof part.text === "string" ? part.text : "")).join("");
+}
+
+/** Mistral's reasoning models send content as a list of text and thinking parts. */
+function fromParts(parts: unknown[]): Delta {
+  const thinking = parts.filter(isObject).flatMap((part) => part.thinking ?? []);
+  const reasoning = textIn(thinking.map((text) => (typeof text === "string" ? { text } : text)));
+  return { content: textIn(parts), ...(reasoning && { reasoning_content: reasoning }) };
+}

@@ -1,0 +1,95 @@
+import { StringDecoder } from "node:string_decoder";
+import { createParser } from "eventsource-parser";
+import type { SluiceError } from "@/lib/core/errors";
+import { isObject, tryParse } from "@/lib/core/json";
+import { LIMITS, megabytes } from "@/lib/core/limits";
+import type { StreamEvent } from "@/lib/sdk/types";
+import type { Normaliser } from "./normalise";
+import { errorMessageIn } from "./transport";
+
+/** Makes an error from the rest of a sentence about the connection. */
+type Fault = (what: string, code?: string) => SluiceError;
+
+/** Reads a successful response's bytes, whether they are server-sent events or one completion. */
+export class ReplyParser {
+  /** The server has sent `[DONE]`. */
+  complete = false;
+  private readonly decoder = new StringDecoder();
+  /** Told by the first character, because servers send either form under either content type. */
+  private form: "events" | "json" | undefined;
+  private json = "";
+  private cutShort = false;
+  private readonly events = createParser({
+    maxBufferSize: LIMITS.providerEventBytes,
+    onEvent: ({ event, data }) => {
+      if (event === "error") throw this.reported(data);
+      if (data.trim() === "[DONE]") this.complete = true;
+      else if (data.trim() && !this.complete && event !== "ping") this.chunk(data);
+    },
+    onError: ({ type, field, value }) => {
+      if (type === "max-buffer-size-exceeded") throw this.tooLarge();
+      // Older llama.cpp writes `error:` where `data:` belongs.
+      if (field === "error") throw this.reported(value ?? "");
+    },
+  });
+
+  constructor(
+    private readonly normaliser: Normaliser,
+    private readonly emit: (event: StreamEvent) => void,
+    private readonly fault: Fault,
+  ) {}
+
+  feed(bytes: Buffer): void {
+    let text = this.decoder.write(bytes);
+    if (!this.form) {
+      text = text.trimStart();
+      if (!text) return;
+      this.form = /^[{[<]/.test(text) ? "json" : "events";
+    }
+    if (this.form === "events") this.events.feed(text);
+    else if (this.json.length + text.length > LIMITS.providerEventBytes) throw this.tooLarge();
+    else this.json += text;
+  }
+
+  /** Call when there will be no more bytes. Emits the closing event, or throws what is wrong. */
+  end(): void {
+    if (this.form === "json") {
+      this.chunk(this.json);
+      this.complete = true;
+    } else if (!this.complete) {
+      // A last event may lack its blank line, or be cut short, which is reported below.
+      this.cutShort = true;
+      this.events.feed("\n\n");
+    }
+    const { substance, finishReason } = this.normaliser;
+    if (!substance && finishReason !== "length" && finishReason !== "content_filter") {
+      throw this.fault("sent an empty reply. The conversation may be too long for the model.", "empty_reply");
+    }
+    if (!this.complete && !finishReason)
+      throw this.fault("cut the reply off before its end.", "provider_cut_off");
+    if (finishReason === "error") throw this.fault("ended the reply with an error.");
+    this.emit(this.normaliser.closing());
+  }
+
+  private chunk(data: string): void {
+    const chunk = tryParse(data);
+    const message = errorMessageIn(chunk);
+    if (message !== undefined) throw this.fault(`reported an error: ${message}`);
+    if (!isObject(chunk)) {
+      // The text is not quoted: it may be part of a reply that no filter has seen.
+      if (!this.cutShort) throw this.fault("sent something that is not a chat completion.");
+      return;
+    }
+    const event = this.normaliser.event(chunk);
+    if (event) this.emit(event);
+  }
+
+  private reported(data: string): SluiceError {
+    const json = tryParse(data) ?? data;
+    return this.fault(`reported an error: ${errorMessageIn(json) ?? errorMessageIn({ error: json })}`);
+  }
+
+  private tooLarge(): SluiceError {
+    return this.fault(`sent an event larger than the limit of ${megabytes(LIMITS.providerEventBytes)}.`);
+  }
+}

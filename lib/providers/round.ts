@@ -1,0 +1,17 @@
+import type { StreamEvent, Usage } from "@/lib/sdk/types";
+
+export interface Batch {
+  events: StreamEvent[];
+  /** The model has finished, and the last event is the closing one, with `finish_reason` and usage. */
+  done: boolean;
+}
+
+/** One call to a model. */
+export interface Round {
+  /** All chunks that have arrived since the last read. A failure is thrown after the chunks before it. */
+  read(): Promise<Batch>;
+  /** Ends the call. A read that is waiting, or comes later, rejects with `reason`. */
+  cancel(reason: Error): void;
+  /** As reported so far, so also for a round that failed. */
+  readonly usage: Usage | undefined;
+}

@@ -1,0 +1,47 @@
+import { isObject, type JsonObject, omit, tryParse } from "@/lib/core/json";
+import type { ResolvedModel } from "@/lib/models/resolve";
+import type { Body, User } from "@/lib/sdk/types";
+
+/** Parameters that steer Sluice or Open WebUI, or name what is no parameter, and so never go into a body. */
+const NOT_FOR_THE_BODY = [
+  ...["system", "function_calling", "reasoning_tags", "stream_response", "stream_delta_chunk_size"],
+  ...["compact_token_threshold", "custom_params", "model", "messages", "stream", "metadata"],
+];
+
+/** Parameters as keys of a body. Open WebUI keeps those that it has no field for as text, in `custom_params`. */
+export function flatten(params: JsonObject = {}): JsonObject {
+  const custom = Object.entries(isObject(params.custom_params) ? params.custom_params : {}).map(
+    ([key, value]) => [key, typeof value === "string" ? (tryParse(value) ?? value) : value],
+  );
+  const all = [...Object.entries(params), ...custom].filter(([, value]) => value != null && value !== "");
+  return omit(Object.fromEntries(all), NOT_FOR_THE_BODY);
+}
+
+export function defaultsOf(model: ResolvedModel): JsonObject {
+  return flatten(model.record?.params);
+}
+
+export function promptVariables(user: User): Record<string, string> {
+  const now = new Date().toISOString();
+  return {
+    "{{USER_NAME}}": user.name,
+    "{{USER_EMAIL}}": user.email,
+    "{{CURRENT_DATE}}": now.slice(0, 10),
+    "{{CURRENT_TIME}}": `${now.slice(11, 19)} UTC`,
+    "{{CURRENT_DATETIME}}": `${now.slice(0, 10)} ${now.slice(11, 19)} UTC`,
+  };
+}
+
+/** Puts a prompt before the body's own system text, in one message, because some servers take only one. */
+export function withSystemPrompt(body: Body, template: unknown, user: User): Body {
+  if (typeof template !== "string" || !template.trim()) return body;
+  const variables = promptVariables(user);
+  const prompt = template.replace(/\{\{\w+\}\}/g, (name) => variables[name] ?? name);
+  const [first, ...rest] = body.messages;
+  if (first?.role !== "system")
+    return { ...body, messages: [{ role: "system", content: prompt }, ...body.messages] };
+  const content = Array.isArray(first.content)
+    ? [{ type: "text", text: prompt }, ...first.content]
+    : `${prompt}\n${first.content ?? ""}`;
+  return { ...body, messages: [{ ...first, content }, ...rest] };
+}

@@ -1,0 +1,69 @@
+import { logFault, type SluiceError, toSluiceError } from "@/lib/core/errors";
+import { runInlets } from "./inlet";
+import { type OutletEdits, runOutlets } from "./outlet";
+import { withSystemPrompt } from "./params";
+import { Reply } from "./reply";
+import { prepareRequest, refuseUnfilterable } from "./request";
+import { streamRound } from "./stream";
+import { generateTitle } from "./title";
+import { Turn } from "./turn";
+import type { Audience, ChatTurnInput, TurnResult } from "./types";
+
+/** One turn, for the browser and the API alike. Never rejects: every ending reaches `audience.end`. */
+export async function runTurn(input: ChatTurnInput, audience: Audience): Promise<void> {
+  const turn = new Turn(input);
+  try {
+    const result = await produceReply(turn, input, audience);
+    turn.replyIsFinal = true;
+    await audience.end(result);
+
+    const wanted = result.error || result.stopped ? undefined : audience.title?.();
+    const title = wanted && (await generateTitle(turn, wanted.text));
+    if (title) await wanted.save(title);
+  } catch (error) {
+    logFault(error);
+  } finally {
+    turn.close();
+  }
+}
+
+async function produceReply(turn: Turn, input: ChatTurnInput, audience: Audience): Promise<TurnResult> {
+  let reply: Reply | undefined;
+  let edits: OutletEdits | undefined;
+  let failure: SluiceError | undefined;
+
+  try {
+    await turn.plan();
+    const body = await runInlets(turn, input);
+    audience.afterInlets?.(body);
+    const payload = await prepareRequest(
+      turn,
+      withSystemPrompt(body, turn.model.record?.params.system, input.user),
+    );
+    refuseUnfilterable(turn, payload);
+    await audience.admit?.(turn);
+
+    reply = new Reply(turn, audience);
+    await streamRound(turn, payload, reply).catch((error) => {
+      failure = toSluiceError(error);
+    });
+
+    const outlets = await runOutlets(turn, input, reply);
+    // A notice that an outlet appends is no answer where the model gave none.
+    await reply.release(failure && !reply.substance ? "" : outlets.text);
+    edits = outlets;
+  } catch (error) {
+    failure = toSluiceError(error);
+  }
+
+  const stopped = failure?.code === "stopped";
+  return {
+    modelId: turn.model?.id ?? input.modelId,
+    text: (edits && reply?.text) ?? "",
+    userText: edits?.userText,
+    closing: reply?.closing() ?? { choices: [] },
+    stopped,
+    error: stopped ? undefined : failure,
+    outlets: edits ? turn.with("outlet").map(({ fn }) => fn.id) : [],
+  };
+}

@@ -1,0 +1,167 @@
+import { messageOf, SluiceError } from "@/lib/core/errors";
+import type { JsonObject } from "@/lib/core/json";
+import { singleton } from "@/lib/core/singleton";
+import type { StoredFunction } from "@/lib/functions/registry";
+import { timeLimitMs } from "@/lib/functions/selection";
+import { describeErrors, validate, valuesForHost } from "@/lib/functions/valves";
+import type { Host } from "@/lib/hosts/host";
+import { logOf } from "@/lib/hosts/log";
+import type { Done, Failure, Hook, HookCall, TurnContext, ValveKind } from "@/lib/hosts/protocol";
+import { closeServices, openServices } from "@/lib/hosts/services";
+import { type Lease, leaseHost } from "@/lib/hosts/supervisor";
+import type { Model } from "@/lib/sdk/types";
+import { lateServices, turnServices } from "./services";
+import type { Turn } from "./turn";
+import type { TextChange } from "./types";
+
+const NO_VALUES: JsonObject = {};
+
+/** Stored values that a host has accepted. They are cached objects, so each is checked once. */
+const accepted = singleton("accepted-valves", () => new WeakMap<Host, WeakSet<JsonObject>>());
+
+export interface Outcome<T> {
+  /** Absent if the hook failed without output. */
+  value?: T;
+  error?: SluiceError;
+  /** For a `stream` hook that threw: the index of the event. */
+  failedAt?: number;
+}
+
+/** One filter's part in one turn. It stays with the host that it started on. */
+export class RunningFilter {
+  /** Events from this filter that add to the reply, until the stage that is running takes them. */
+  readonly texts: TextChange[] = [];
+  /** The hook that is being called. */
+  current: Hook | undefined;
+  private readonly lease: Lease;
+  private readonly number: number;
+  private host: Host | undefined;
+  private context: TurnContext | undefined;
+  private seenModel: Model | undefined;
+  private seenMetadata = 0;
+
+  constructor(
+    readonly fn: StoredFunction,
+    private readonly turn: Turn,
+  ) {
+    this.lease = leaseHost(fn);
+    this.number = openServices(turnServices(turn, this));
+  }
+
+  has(hook: Hook): boolean {
+    return this.fn.shape.hooks.includes(hook);
+  }
+
+  get skipsErrors(): boolean {
+    return this.fn.meta.on_error === "skip";
+  }
+
+  /** Waits for the host, and checks the valves. A failure here blocks the turn, whatever `on_error` says. */
+  async prepare(storedUserValves: JsonObject | null | undefined): Promise<void> {
+    const { fn } = this;
+    const { user, chatId, messageId, request, screen } = this.turn.input;
+    try {
+      const host = await this.lease.host;
+      const valves = await this.check(host, "valves", fn.valves);
+      const userValves = fn.shape.userValves
+        ? await this.check(host, "userValves", storedUserValves)
+        : NO_VALUES;
+      this.host = host;
+      this.context = { valves, userValves, user, chatId, messageId, request, watched: screen !== undefined };
+    } catch (error) {
+      const { status = 500, code = "filter_unavailable" } = error as Partial<SluiceError>;
+      throw this.error(Math.max(status, 500), code, messageOf(error));
+    }
+  }
+
+  /** Runs a hook. Rejects only on Stop, which outlets do not heed. `read` checks what was returned. */
+  async call<T>(hook: Hook, input: unknown, read: (value: unknown) => T, task?: string): Promise<Outcome<T>> {
+    const { turn, host } = this;
+    if (hook !== "outlet") turn.throwIfStopped();
+    if (!host) throw new Error("The filter was not prepared.");
+    const call: HookCall = { type: "hook", turn: this.number, hook, input, task };
+    if (!this.seenModel) call.context = this.context;
+    if (this.seenModel !== turn.hookModel) call.model = this.seenModel = turn.hookModel;
+    call.metadata = turn.metadata.since(this.seenMetadata);
+    this.seenMetadata = turn.metadata.version;
+
+    let done: Done;
+    this.current = hook;
+    try {
+      const answer = host.call(call, timeLimitMs(this.fn, hook));
+      done = await (hook === "outlet" ? answer : turn.unlessStopped(answer));
+    } catch (error) {
+      if (error === turn.stopReason) throw error;
+      const { status, code, message } = error as SluiceError;
+      if (code === "filter_timeout") logOf(this.fn.id).fail(`${hook}: ${message}`);
+      return { error: this.error(status, code, message) };
+    } finally {
+      this.current = undefined;
+    }
+
+    if (done.metadata) {
+      turn.metadata.apply(done.metadata);
+      this.seenMetadata = turn.metadata.version;
+    }
+    const error = done.failure && this.thrown(hook, done.failure);
+    try {
+      return {
+        value: error && done.value === undefined ? undefined : read(done.value),
+        error,
+        failedAt: done.failedAt,
+      };
+    } catch (problem) {
+      const message = `Its ${hook} hook returned ${messageOf(problem)}.`;
+      logOf(this.fn.id).fail(message);
+      return { error: this.error(500, "filter_bad_result", message) };
+    }
+  }
+
+  error(status: number, code: string, message: string): SluiceError {
+    return new SluiceError(status, code, message, { filter: { id: this.fn.id, name: this.fn.name } });
+  }
+
+  abort(): void {
+    if (this.seenModel && this.current !== "outlet") this.host?.send({ type: "abort", turn: this.number });
+  }
+
+  close(): void {
+    if (this.seenModel) this.host?.send({ type: "end", turn: this.number });
+    closeServices(this.number, lateServices(this.turn, this));
+    this.lease.release();
+  }
+
+  private thrown(hook: Hook, { kind, message, line, trace }: Failure): SluiceError {
+    const deliberate = kind === "Error" || kind === "Exception";
+    const onRequest = hook === "inlet" || hook === "request";
+    const summary = `${hook}${line ? `, line ${line}` : ""}: ${deliberate ? "" : `${kind}: `}${message}`;
+    // Refusing a message is a filter doing its job, and no cause to flag it.
+    if (deliberate && onRequest) logOf(this.fn.id).write("info", `Refused in ${summary}`);
+    else logOf(this.fn.id).fail(summary, trace);
+    if (onRequest) return this.error(400, "filter_refused", message || "The message was refused.");
+    // The runtime's own messages can quote the text that the hook choked on, which must not be released.
+    return this.error(400, "filter_failed", deliberate ? message : `Its ${hook} hook failed with a ${kind}.`);
+  }
+
+  private async check(
+    host: Host,
+    kind: ValveKind,
+    stored: JsonObject | null | undefined,
+  ): Promise<JsonObject> {
+    const whose = kind === "valves" ? "Its valves" : "Your settings for it";
+    const fail = (problem: string): never => {
+      if (kind === "valves") logOf(this.fn.id).fail(`${whose} ${problem}`);
+      throw new SluiceError(503, "invalid_valves", `${whose} ${problem}`);
+    };
+    if (stored === null) return fail("cannot be decrypted, and must be entered again.");
+    const values = stored ?? NO_VALUES;
+    const known = accepted.get(host) ?? new WeakSet();
+    accepted.set(host, known);
+    if (!known.has(values)) {
+      const { errors } = await validate(host, this.fn.shape, kind, values, timeLimitMs(this.fn, "inlet"));
+      if (Object.keys(errors).length) fail(`are not valid. ${describeErrors(errors)}`);
+      known.add(values);
+    }
+    return valuesForHost(this.fn.shape, kind, values);
+  }
+}

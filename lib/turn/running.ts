@@ -1,0 +1,22 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { SluiceError } from "@/lib/core/errors";
+import { singleton } from "@/lib/core/singleton";
+
+export const runningTurns = singleton("running-turns", () => new Set<{ stop(reason: SluiceError): void }>());
+
+const OUTLETS_MS = 3000;
+
+/** Lets turns finish for `graceMs`, then stops the rest and gives their outlets a moment. */
+export async function finishRunningTurns(graceMs: number): Promise<void> {
+  if (!runningTurns.size) return;
+  await untilIdle(graceMs);
+  const reason = new SluiceError(503, "shutting_down", "Sluice was shut down before the reply was finished.");
+  for (const turn of runningTurns) turn.stop(reason);
+  await untilIdle(OUTLETS_MS);
+}
+
+async function untilIdle(limitMs: number): Promise<void> {
+  const deadline = Date.now() + limitMs;
+  do await sleep(100);
+  while (runningTurns.size && Date.now() < deadline);
+}

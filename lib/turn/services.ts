@@ -1,0 +1,88 @@
+import { z } from "zod";
+import { badRequest } from "@/lib/core/errors";
+import { isObject } from "@/lib/core/json";
+import { guardsReply } from "@/lib/functions/selection";
+import type { TurnServices } from "@/lib/hosts/services";
+import { parse } from "@/lib/http/parse";
+import type { Body, UiEvent } from "@/lib/sdk/types";
+import type { RunningFilter } from "./running-filter";
+import { bodyShape } from "./shapes";
+import { completeNested } from "./task";
+import type { Turn } from "./turn";
+import type { TextChange, TurnInput } from "./types";
+
+const uiEvent = z.object({ type: z.string(), data: z.unknown().optional() });
+
+/** What an event does to the reply's text, under any of its names. */
+function textChange({ type, data }: UiEvent, messageId: string): TextChange | undefined {
+  if (!isObject(data)) return undefined;
+  const patched =
+    type === "chat:outlet" && Array.isArray(data.messages) ? data.messages.filter(isObject) : [];
+  const { content } = patched.find(({ id }) => id === messageId) ?? data;
+  if (typeof content !== "string") return undefined;
+  if (type === "message" || type === "chat:message:delta") return { replace: false, content };
+  const replaces = ["replace", "chat:message", "chat:completion", "chat:outlet"].includes(type);
+  return replaces ? { replace: true, content } : undefined;
+}
+
+/** What a filter may ask of a running turn. Text that it emits waits to pass the filters. */
+export function turnServices(turn: Turn, filter: RunningFilter): TurnServices {
+  const { input } = turn;
+  return {
+    emit(given) {
+      if (turn.replyIsFinal) return lateServices(turn, filter).emit(given);
+      const event = parse(uiEvent, given);
+      const text = textChange(event, input.messageId);
+      if (text) filter.texts.push(text);
+      return input.screen?.show(event);
+    },
+    ask: (event) =>
+      input.screen?.ask(parse(uiEvent, event), filter.current === "outlet" ? undefined : input.signal) ??
+      false,
+    complete: (body) =>
+      complete(
+        { ...input, signal: filter.current === "outlet" ? never() : input.signal },
+        filter.fn.id,
+        body,
+      ),
+  };
+}
+
+/** The same for work that outlives the turn. It keeps hold of nothing large. */
+export function lateServices(turn: Turn, filter: RunningFilter): TurnServices {
+  const { user, modelId, filterIds, request, chatId, messageId, screen, waiting } = turn.input;
+  const input = { user, modelId, filterIds, request, chatId, messageId, screen, waiting, metadata: {} };
+  const guarded = turn.chain.some((other) => other !== filter && guardsReply(other.fn));
+  return detachedServices(input, filter.fn.id, guarded);
+}
+
+function detachedServices(
+  input: Omit<TurnInput, "signal">,
+  functionId: string,
+  guarded: boolean,
+): TurnServices {
+  return {
+    async emit(given) {
+      const event = parse(uiEvent, given);
+      const text = textChange(event, input.messageId);
+      if (text && guarded)
+        throw badRequest("Text that comes after the reply cannot pass this turn's other filters.");
+      await input.screen?.show(event);
+      if (text) await input.screen?.amend(text);
+    },
+    ask: (event) => input.screen?.ask(parse(uiEvent, event)) ?? false,
+    complete: (body) => complete({ ...input, signal: never() }, functionId, body),
+  };
+}
+
+function never(): AbortSignal {
+  return new AbortController().signal;
+}
+
+function complete(input: TurnInput, functionId: string, given: unknown): Promise<unknown> {
+  const body = parse(bodyShape, given) as Body;
+  return completeNested(
+    { ...input, modelId: body.model, waiting: [...(input.waiting ?? []), functionId] },
+    body,
+  );
+}

@@ -1,0 +1,115 @@
+import type { SluiceError } from "@/lib/core/errors";
+import type { Batch } from "@/lib/providers/round";
+import { startRound } from "@/lib/providers/start-round";
+import { textEvent } from "@/lib/sdk/messages";
+import type { Body, StreamEvent } from "@/lib/sdk/types";
+import type { Reply } from "./reply";
+import type { RunningFilter } from "./running-filter";
+import { asEvents } from "./shapes";
+import type { Turn } from "./turn";
+
+/** Calls the model, and passes its chunks through the `stream` and `flush` hooks into `reply`. */
+export async function streamRound(turn: Turn, payload: Body, reply: Reply): Promise<void> {
+  turn.throwIfStopped();
+  const round = startRound(turn.model.offering, payload, turn.guarded);
+  const stages = turn.chain
+    .filter((filter) => filter.has("stream") || filter.has("flush"))
+    .map((filter) => new Stage(filter));
+  turn.round = round;
+
+  try {
+    for (let done = false; !done; ) {
+      const batch = await round.read();
+      done = batch.done;
+      if (done) reply.finishReason = batch.events.at(-1)?.choices[0]?.finish_reason ?? undefined;
+
+      let events = batch.events;
+      let failure: SluiceError | undefined;
+      const emitted = takeTexts(turn.chain, reply);
+      if (emitted.length) events = [...emitted, ...events];
+      for (const stage of stages) {
+        // What passed a filter before it failed still goes through the later ones, but nothing is flushed.
+        const output = await stage.pass({ events, done: done && !failure });
+        events = output.events;
+        failure ??= output.error;
+        if (stage.filter.texts.length) events = finishLast([...events, ...takeTexts([stage.filter], reply)]);
+      }
+      await reply.add(events);
+      if (failure) throw failure;
+    }
+  } catch (error) {
+    round.cancel(error as Error);
+    throw error;
+  } finally {
+    reply.usage ??= round.usage;
+    turn.round = undefined;
+  }
+
+  const dropper = reply.substance ? undefined : stages.findLast((stage) => stage.gotSubstance);
+  if (dropper) throw dropper.filter.error(400, "filter_dropped_reply", "It dropped the whole reply.");
+}
+
+/** Text that filters have emitted, as chunks. A replacement clears what came before it. */
+function takeTexts(filters: RunningFilter[], reply: Reply): StreamEvent[] {
+  let events: StreamEvent[] = [];
+  for (const filter of filters) {
+    if (!filter.texts.length) continue;
+    for (const { replace, content } of filter.texts.splice(0)) {
+      if (replace) {
+        reply.replace("");
+        events = [];
+      }
+      events.push(textEvent(content));
+    }
+  }
+  return events;
+}
+
+/** One filter's `stream` and `flush` hooks over one round. */
+class Stage {
+  gotSubstance = false;
+  /** It timed out or died, and its errors are skipped: waiting on it for each chunk would stall the reply. */
+  private abandoned = false;
+
+  constructor(readonly filter: RunningFilter) {}
+
+  async pass({ events, done }: Batch): Promise<{ events: StreamEvent[]; error?: SluiceError }> {
+    const { filter } = this;
+    this.gotSubstance ||= events.some(({ choices }) =>
+      choices.some(({ delta }) => delta.content || delta.reasoning_content || delta.tool_calls),
+    );
+
+    let output: StreamEvent[] = [];
+    let rest = events;
+    while (rest.length && filter.has("stream") && !this.abandoned) {
+      const { value = [], error, failedAt } = await filter.call("stream", rest, asEvents);
+      output = output.length ? output.concat(value) : value;
+      if (!error) rest = [];
+      else if (!filter.skipsErrors) return { events: output, error };
+      else if (failedAt === undefined) this.abandoned = true;
+      else {
+        output.push(rest[failedAt] as StreamEvent);
+        rest = rest.slice(failedAt + 1);
+      }
+    }
+    if (rest.length) output = output.concat(rest);
+
+    if (!done || !filter.has("flush") || this.abandoned) return { events: output };
+    const { value = [], error } = await filter.call("flush", undefined, asEvents);
+    return { events: finishLast(output.concat(value)), error: filter.skipsErrors ? undefined : error };
+  }
+}
+
+/** Moves the end of the reply behind text that came after it, so later filters see all the text first. */
+function finishLast(events: StreamEvent[]): StreamEvent[] {
+  const at = events.findIndex(({ choices }) => choices.some((choice) => choice.finish_reason));
+  const finish = events[at];
+  if (!finish || at === events.length - 1) return events;
+  const texts = finish.choices
+    .filter(({ delta }) => Object.keys(delta).length)
+    .map(({ index, delta }) => ({ index, delta }));
+  return [
+    ...events.toSpliced(at, 1, ...(texts.length ? [{ choices: texts }] : [])),
+    { ...finish, choices: finish.choices.map((choice) => ({ ...choice, delta: {} })) },
+  ];
+}

@@ -1,0 +1,72 @@
+import type { SluiceError } from "@/lib/core/errors";
+import type { JsonObject } from "@/lib/core/json";
+import type { Body, OutletMessage, RequestInfo, StreamEvent, UiEvent, User } from "@/lib/sdk/types";
+
+/** Who asks, and in which setting. */
+export interface TurnInput {
+  user: User;
+  modelId: string;
+  /** The toggleable filters that the caller selected. */
+  filterIds: string[];
+  request: RequestInfo;
+  chatId: string;
+  messageId: string;
+  /** Further keys for the turn's metadata. */
+  metadata: JsonObject;
+  /** Aborted by Stop, or when an API caller goes away. */
+  signal: AbortSignal;
+  /** Present when someone can see events. It stays usable after the turn. */
+  screen?: Screen;
+  /** Functions that are waiting for this turn, and so take no part in it. */
+  waiting?: string[];
+}
+
+export interface TextChange {
+  replace: boolean;
+  content: string;
+}
+
+export interface Screen {
+  /** Shows all of an event but any text that it adds to the reply. */
+  show(event: UiEvent): Promise<void>;
+  /** Changes the text of a reply that is finished. */
+  amend(change: TextChange): Promise<void>;
+  ask(event: UiEvent, signal?: AbortSignal): Promise<unknown>;
+}
+
+export interface ChatTurnInput extends TurnInput {
+  body: Body;
+  /** The request's own parameters, which override the model's. */
+  params?: JsonObject;
+  /** The conversation without any inlet's edits, for outlets. Only asked for if there is one. */
+  transcript(): OutletMessage[];
+}
+
+export interface TurnResult {
+  /** The model that the turn ended on. */
+  modelId: string;
+  text: string;
+  /** The last chunk of the reply, with `finish_reason` and usage. */
+  closing: StreamEvent;
+  stopped: boolean;
+  error?: SluiceError;
+  /** The user's message, if an outlet edited it. */
+  userText?: string;
+  /** The filters whose outlet has seen `text`. */
+  outlets: string[];
+}
+
+/** Where a turn's reply goes. */
+export interface Audience {
+  /** May amend what the inlets left, before `request` hooks see it. */
+  afterInlets?(body: Body): void;
+  /** Every filter has let the request through, and the provider is about to be called. */
+  admit?(turn: { held: boolean }): Promise<void>;
+  /** Chunks that may be seen. While the reply is held there are none. A promise asks for a pause. */
+  write(events: StreamEvent[]): Promise<void> | undefined;
+  /** The reply's text so far has been replaced. */
+  replace(text: string): void;
+  end(result: TurnResult): void | Promise<void>;
+  /** The text to make a title from, if one is wanted, and where the title goes. */
+  title?(): { text: string; save(title: string): Promise<void> } | undefined;
+}
