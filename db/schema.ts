@@ -93,6 +93,7 @@ export const chats = pgTable(
     title: text().notNull(),
     /** False while `title` is only the start of the first message. */
     titled: boolean().notNull().default(false),
+    tags: json().$type<string[]>().notNull().default([]),
     /** The last message of the branch that is shown. */
     currentId: text().notNull(),
     createdAt: time(),
@@ -110,8 +111,10 @@ export const messages = pgTable(
     id: text().notNull(),
     /** The message as people see it. */
     data: json().notNull(),
-    /** Set on a user's message once the filters have let it through. Only then is it history. */
-    admission: json().$type<{ filtered?: string }>(),
+    /** Whether the filters have let a user's message through. Only then is it history. */
+    admitted: boolean().notNull().default(false),
+    /** A user's text as the inlets left it, where they removed or replaced some of it. */
+    filtered: json().$type<{ text: string }>(),
   },
   (table) => [primaryKey({ columns: [table.chatId, table.id] })],
 );

@@ -10,6 +10,7 @@ CREATE TABLE "chats" (
 	"user_id" text NOT NULL,
 	"title" text NOT NULL,
 	"titled" boolean DEFAULT false NOT NULL,
+	"tags" json DEFAULT '[]'::json NOT NULL,
 	"current_id" text NOT NULL,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	"updated_at" timestamp with time zone DEFAULT now() NOT NULL
@@ -41,7 +42,8 @@ CREATE TABLE "messages" (
 	"chat_id" text NOT NULL,
 	"id" text NOT NULL,
 	"data" json NOT NULL,
-	"admission" json,
+	"admitted" boolean DEFAULT false NOT NULL,
+	"filtered" json,
 	CONSTRAINT "messages_chat_id_id_pk" PRIMARY KEY("chat_id","id")
 );
 --> statement-breakpoint

@@ -8,21 +8,26 @@ import { admitMessage, type StoredMessage } from "./queries";
 
 interface Options {
   question: ChatMessage;
+  /** What the inlets made of the question when it was last asked. */
+  filteredBefore: string | undefined;
   history: StoredMessage[];
   wantsTitle: boolean;
 }
 
 /** Writes a turn into its chat. */
-export function chatAudience(channel: Channel, { question, history, wantsTitle }: Options): Audience {
+export function chatAudience(
+  channel: Channel,
+  { question, filteredBefore, history, wantsTitle }: Options,
+): Audience {
   const original = contentOf(question);
   let filtered = original;
 
   return {
     afterInlets(body) {
-      const earlier = history.flatMap(({ message, admission }) =>
-        admission ? { original: contentOf(message), filtered: admission.filtered } : [],
+      const earlier = history.flatMap(({ message, filtered }) =>
+        message.role === "user" ? { original: contentOf(message), filtered } : [],
       );
-      filtered = restoreFilteredHistory(body.messages, earlier, original);
+      filtered = restoreFilteredHistory(body.messages, earlier, { original, filtered: filteredBefore });
     },
 
     async admit({ held }) {
@@ -43,7 +48,7 @@ export function chatAudience(channel: Channel, { question, history, wantsTitle }
         await channel.updateMessage(question.id, () => [{ type: "replace", text: userText }]).catch(logFault);
       }
       await channel.finishReply({
-        model: modelId,
+        ...(modelId !== channel.reply?.model && { routedTo: modelId }),
         state: error ? "failed" : stopped ? "stopped" : "done",
         held: false,
         finishReason: closing.choices[0]?.finish_reason ?? undefined,

@@ -1,12 +1,21 @@
+import { LRUCache } from "lru-cache";
 import { logFault } from "@/lib/core/errors";
 import { singleton } from "@/lib/core/singleton";
-import { applyUpdate, type ChatEvent, type ChatMessage, type MessageUpdate } from "./message";
+import type { ChatEvent, Notice } from "./events";
+import { applyUpdate, type ChatMessage, type MessageUpdate } from "./message";
 import { loadMessage, saveMessage, saveTitle } from "./queries";
+import { Questions } from "./questions";
 
 /** How much of a reply a crash can lose. */
 const CHECKPOINT_MS = 1000;
 
 const channels = singleton("chat-channels", () => new Map<string, Channel>());
+/** Notices that came while no browser was following, as in the moment before a new chat's page connects. */
+const unseen = singleton(
+  "unseen-notices",
+  () => new LRUCache<string, ChatEvent[]>({ max: 1000, ttl: 10 * 60_000 }),
+);
+const UNSEEN_PER_CHAT = 20;
 
 /** All that is live about one chat: the reply being written, and the browsers that follow it. */
 export class Channel {
@@ -14,6 +23,7 @@ export class Channel {
   reply: ChatMessage | undefined;
   /** Present from the moment a message is accepted until its reply is saved. */
   stop: AbortController | undefined;
+  readonly questions = new Questions((questions) => this.publish({ type: "chat", fields: { questions } }));
   private readonly followers = new Set<(events: ChatEvent[]) => void>();
   private writes: Promise<unknown> = Promise.resolve();
   private checkpoint: NodeJS.Timeout | undefined;
@@ -37,11 +47,19 @@ export class Channel {
   /** Returns the function that stops following. */
   follow(follower: (events: ChatEvent[]) => void): () => void {
     this.followers.add(follower);
+    follower(unseen.get(this.chatId) ?? []);
+    unseen.delete(this.chatId);
     return () => this.followers.delete(follower);
   }
 
   publish(...events: ChatEvent[]): void {
     for (const follower of this.followers) follower(events);
+  }
+
+  notify(notice: Notice): void {
+    const event: ChatEvent = { type: "notice", notice };
+    if (this.followers.size) this.publish(event);
+    else unseen.set(this.chatId, [...(unseen.get(this.chatId) ?? []), event].slice(-UNSEEN_PER_CHAT));
   }
 
   /** Changes the reply being written. */
@@ -92,7 +110,7 @@ export class Channel {
   }
 
   async setTitle(title: string, { keepOther = false } = {}): Promise<void> {
-    if (await saveTitle(this.chatId, title, keepOther)) this.publish({ type: "title", title });
+    if (await saveTitle(this.chatId, title, keepOther)) this.publish({ type: "chat", fields: { title } });
   }
 
   /** Writes to one chat's messages happen in order. */

@@ -1,29 +1,28 @@
 import { logFault } from "@/lib/core/errors";
 import { EventStream } from "@/lib/http/event-stream";
 import { Channel } from "./channel";
-import type { ChatEvent, ChatMessage } from "./message";
+import type { ChatEvent, ChatState } from "./events";
+import type { ChatMessage } from "./message";
 import { deleteChatRow, getChat, loadBranch } from "./queries";
 
-/** A chat as it is now. `live` is the reply being written, which is ahead of its saved copy. */
-async function read(
-  userId: string,
-  id: string,
-  live: ChatMessage | undefined,
-): Promise<{ title: string; messages: ChatMessage[] }> {
-  const chat = await getChat(userId, id);
+/** A chat as it is now. The reply being written is ahead of its saved copy. */
+async function read(userId: string, { chatId, reply: live, questions }: Channel): Promise<ChatState> {
+  const open = questions.list();
+  const chat = await getChat(userId, chatId);
   const messages = (await loadBranch(chat)).map(({ message }): ChatMessage => {
     if (message.id === live?.id) return live;
     return message.state === "streaming" ? { ...message, state: "interrupted", held: false } : message;
   });
-  return { title: chat.title, messages };
+  return { title: chat.title, tags: chat.tags, messages, questions: open };
 }
 
-export function readChat(userId: string, id: string): Promise<{ title: string; messages: ChatMessage[] }> {
-  return Channel.use(id, (channel) => read(userId, id, channel.reply));
+export function readChat(userId: string, id: string): Promise<ChatState> {
+  return Channel.use(id, (channel) => read(userId, channel));
 }
 
 /** A snapshot of the chat, then every change, with no gap and no repeat. */
-export function followChat(userId: string, id: string, signal: AbortSignal): Promise<Response> {
+export async function followChat(userId: string, id: string, signal: AbortSignal): Promise<Response> {
+  await getChat(userId, id);
   return new Promise((respond, refuse) => {
     Channel.use(id, async (channel) => {
       let stream: EventStream | undefined;
@@ -32,10 +31,10 @@ export function followChat(userId: string, id: string, signal: AbortSignal): Pro
         (events) => void (stream ? stream.send(events) : early.push(...events)),
       );
       try {
-        const snapshot = await read(userId, id, channel.reply);
+        const chat = await read(userId, channel);
         await new Promise<void>((gone) => {
           stream = new EventStream(gone);
-          stream.send([{ type: "snapshot", ...snapshot }, ...early]);
+          stream.send([{ type: "snapshot", chat }, ...early]);
           respond(stream.response);
           if (signal.aborted) stream.abandon();
         });
@@ -53,8 +52,21 @@ export async function stopReply(userId: string, id: string): Promise<void> {
   await Channel.use(id, (channel) => channel.stop?.abort());
 }
 
+/** Tells whether the question was still open. */
+export async function answerQuestion(
+  userId: string,
+  id: string,
+  answer: { id: string; value?: unknown },
+): Promise<boolean> {
+  await getChat(userId, id);
+  return Channel.use(id, (channel) => channel.questions.answer(answer.id, answer.value));
+}
+
 export async function deleteChat(userId: string, id: string): Promise<void> {
   await stopReply(userId, id);
   await deleteChatRow(userId, id);
-  await Channel.use(id, (channel) => channel.publish({ type: "deleted" }));
+  await Channel.use(id, (channel) => {
+    channel.questions.denyAll();
+    channel.publish({ type: "deleted" });
+  });
 }

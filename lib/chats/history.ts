@@ -15,14 +15,20 @@ const WORD = /\p{Script=Han}|(?:(?!\p{Script=Han})[\p{L}\p{N}])+/gu;
 
 /**
  * Puts saved versions into `messages`, as the inlets left them, in place. `earlier` has the user's
- * earlier texts in order, and `current` this turn's. Returns what the inlets made of `current`.
+ * earlier texts in order, and the last argument this turn's. Returns what the inlets made of that.
  */
-export function restoreFilteredHistory(messages: Message[], earlier: EarlierText[], current: string): string {
+export function restoreFilteredHistory(
+  messages: Message[],
+  earlier: EarlierText[],
+  { original: current, filtered: currentBefore }: EarlierText,
+): string {
   const users = messages.filter(({ role }) => role === "user");
   const aligned = users.length === earlier.length + 1;
   const originals = new Set(earlier.map(({ original }) => original));
   const candidates = users.filter((message, i) => i === users.length - 1 || !originals.has(textOf(message)));
   const latest = aligned ? users.at(-1) : closest(candidates, textOf, current);
+  if (latest && currentBefore !== undefined)
+    setText(latest, reconcile(current, currentBefore, textOf(latest)));
 
   const cleaned = earlier.filter((text): text is Required<EarlierText> => text.filtered !== undefined);
   const byOriginal = new Map(cleaned.map((text) => [text.original, text.filtered]));
@@ -51,6 +57,7 @@ export function restoreFilteredHistory(messages: Message[], earlier: EarlierText
 
 /** `fresh` is a later inlet's edit of `original`. It stands unless it brings back what `saved` removed. */
 function reconcile(original: string, saved: string, fresh: string): string {
+  if (fresh === original) return saved;
   const [inOriginal, inSaved, inFresh] = [countWords(original), countWords(saved), countWords(fresh)];
   const count = (words: Map<string, number>, word: string): number => words.get(word) ?? 0;
   const bringsBack = [...inOriginal].some(

@@ -14,6 +14,26 @@ export interface Status {
   action?: string;
 }
 
+export interface Attachment {
+  type: string;
+  url: string;
+  name?: string;
+}
+
+/** Passages from one place. `document` and `metadata` run in parallel. */
+export interface Source {
+  source: { id?: string; name?: string; url?: string };
+  document: string[];
+  metadata: { source?: string; name?: string; page?: number }[];
+}
+
+export interface CodeExecution {
+  id: string;
+  name?: string;
+  code?: string;
+  result?: { output?: string; error?: string; files?: Attachment[] };
+}
+
 export interface ChatMessage {
   id: string;
   parentId: string | null;
@@ -23,16 +43,25 @@ export interface ChatMessage {
   parts: Part[];
   /** The rest is for replies. */
   model?: string;
+  /** The model that an inlet sent the turn to instead. */
+  routedTo?: string;
   state?: "streaming" | "done" | "stopped" | "failed" | "interrupted";
   /** The reply is being written, but is held until the outlets have checked it. */
   held?: boolean;
   error?: { code: string; message: string; filter?: ErrorDetails["filter"] };
   finishReason?: string;
   usage?: Usage;
+  /** What filters' events have added. */
   statusHistory?: Status[];
+  files?: Attachment[];
+  embeds?: string[];
+  sources?: Source[];
+  codeExecutions?: CodeExecution[];
+  followUps?: string[];
+  favorite?: boolean;
 }
 
-type ListField = "statusHistory";
+type ListField = "statusHistory" | "sources";
 
 export type MessageUpdate =
   | { type: "delta"; part: Part["type"]; text: string }
@@ -41,7 +70,7 @@ export type MessageUpdate =
   | { [F in ListField]: { type: "append"; field: F; item: NonNullable<ChatMessage[F]>[number] } }[ListField];
 
 /** A filter that emits in a loop must not grow a message without end. */
-const LIST_LENGTH = 500;
+export const LIST_LENGTH = 500;
 
 export function applyUpdate(message: ChatMessage, update: MessageUpdate): ChatMessage {
   const { parts } = message;
@@ -69,33 +98,4 @@ export function applyUpdate(message: ChatMessage, update: MessageUpdate): ChatMe
 
 export function contentOf({ parts }: ChatMessage): string {
   return parts.map((part) => (part.type === "text" ? part.text : "")).join("");
-}
-
-export interface ChatSummary {
-  id: string;
-  title: string;
-  updated_at: number;
-}
-
-/** What a browser that follows a chat is sent. */
-export type ChatEvent =
-  | { type: "snapshot"; title: string; messages: ChatMessage[] }
-  /** A new message, which follows its parent, or the whole of one that is there. */
-  | { type: "message"; message: ChatMessage }
-  | { type: "update"; id: string; update: MessageUpdate }
-  | { type: "title"; title: string }
-  | { type: "deleted" };
-
-/** The messages of the shown branch after an event. */
-export function applyEvent(messages: ChatMessage[], event: ChatEvent): ChatMessage[] {
-  if (event.type === "snapshot") return event.messages;
-  if (event.type !== "message" && event.type !== "update") return messages;
-  const id = event.type === "message" ? event.message.id : event.id;
-  const at = messages.findLastIndex((message) => message.id === id);
-  const known = messages[at];
-  if (event.type === "update") return known ? messages.with(at, applyUpdate(known, event.update)) : messages;
-  if (known) return messages.with(at, event.message);
-  const parent = messages.findLastIndex((message) => message.id === event.message.parentId);
-  const begins = event.message.role === "user" || event.message.state === "streaming";
-  return begins ? [...messages.slice(0, parent + 1), event.message] : messages;
 }

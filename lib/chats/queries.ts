@@ -3,17 +3,16 @@ import { db } from "@/db/client";
 import { chats, messages } from "@/db/schema";
 import { notFound } from "@/lib/core/errors";
 import { epochSeconds } from "@/lib/core/json";
-import type { ChatMessage, ChatSummary } from "./message";
+import { CHATS_PER_PAGE, type ChatSummary } from "./events";
+import type { ChatMessage } from "./message";
 
 export type Chat = typeof chats.$inferSelect;
 
 export interface StoredMessage {
   message: ChatMessage;
-  /** Null for a user's message that the filters have not let through, and for replies. */
-  admission: { filtered?: string } | null;
+  admitted: boolean;
+  filtered: string | undefined;
 }
-
-const PAGE = 60;
 
 const owned = (userId: string, id: string) => and(eq(chats.id, id), eq(chats.userId, userId));
 const messageAt = (chatId: string, id: string) => and(eq(messages.chatId, chatId), eq(messages.id, id));
@@ -24,8 +23,8 @@ export async function listChats(userId: string, page: number): Promise<ChatSumma
     .from(chats)
     .where(eq(chats.userId, userId))
     .orderBy(desc(chats.updatedAt))
-    .limit(PAGE)
-    .offset((page - 1) * PAGE);
+    .limit(CHATS_PER_PAGE)
+    .offset((page - 1) * CHATS_PER_PAGE);
   return rows.map(({ id, title, updatedAt }) => ({ id, title, updated_at: epochSeconds(updatedAt) }));
 }
 
@@ -44,7 +43,10 @@ export async function refuseOthersChat(userId: string, id: string): Promise<void
 export async function loadBranch(chat: Chat): Promise<StoredMessage[]> {
   const rows = await db().select().from(messages).where(eq(messages.chatId, chat.id));
   const byId = new Map(
-    rows.map(({ id, data, admission }) => [id, { message: data as ChatMessage, admission }]),
+    rows.map(({ id, data, admitted, filtered }) => [
+      id,
+      { message: data as ChatMessage, admitted, filtered: filtered?.text },
+    ]),
   );
   const branch: StoredMessage[] = [];
   for (let at = byId.get(chat.currentId); at; at = byId.get(at.message.parentId ?? "")) branch.push(at);
@@ -67,12 +69,15 @@ export async function beginTurn(
       .insert(messages)
       .values([question, reply].map((data) => ({ chatId: chat.id, id: data.id, data })))
       // A question that is asked again must pass the filters again.
-      .onConflictDoUpdate({ target: [messages.chatId, messages.id], set: { admission: null } });
+      .onConflictDoUpdate({ target: [messages.chatId, messages.id], set: { admitted: false } });
   });
 }
 
 export async function admitMessage(chatId: string, id: string, filtered: string | undefined): Promise<void> {
-  await db().update(messages).set({ admission: { filtered } }).where(messageAt(chatId, id));
+  await db()
+    .update(messages)
+    .set({ admitted: true, filtered: filtered === undefined ? null : { text: filtered } })
+    .where(messageAt(chatId, id));
 }
 
 export async function loadMessage(chatId: string, id: string): Promise<ChatMessage | undefined> {
@@ -91,6 +96,10 @@ export async function saveTitle(id: string, title: string, keepOther: boolean): 
     (await db().update(chats).set({ title, titled: true }).where(where).returning({ id: chats.id })).length >
     0
   );
+}
+
+export async function saveTags(id: string, tags: string[]): Promise<void> {
+  await db().update(chats).set({ tags }).where(eq(chats.id, id));
 }
 
 export async function deleteChatRow(userId: string, id: string): Promise<void> {

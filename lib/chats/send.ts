@@ -57,9 +57,10 @@ async function converse(
   const branch = chat ? await loadBranch(chat) : [];
   const timestamp = epochSeconds();
 
+  const again = form.content === undefined ? branch.splice(-2)[0] : undefined;
   const question: ChatMessage | undefined =
     form.content === undefined
-      ? branch.splice(-2)[0]?.message
+      ? again?.message
       : {
           id: randomUUID(),
           parentId: chat?.currentId ?? null,
@@ -114,15 +115,13 @@ async function converse(
       },
       transcript: () => transcript,
     },
-    chatAudience(channel, { question, history, wantsTitle: !chat?.titled }),
+    chatAudience(channel, { question, filteredBefore: again?.filtered, history, wantsTitle: !chat?.titled }),
   );
 }
 
 /** What models and filters are told of: messages that the filters let through, and replies that have text. */
 function historyOf(branch: StoredMessage[]): StoredMessage[] {
-  return branch.filter(({ message, admission }) =>
-    message.role === "user" ? admission : contentOf(message),
-  );
+  return branch.filter(({ message, admitted }) => (message.role === "user" ? admitted : contentOf(message)));
 }
 
 function toTranscript(message: ChatMessage): OutletMessage {

@@ -6,11 +6,13 @@ import { changed } from "@/lib/core/cache";
 import { SluiceError } from "@/lib/core/errors";
 import { LIMITS, megabytes } from "@/lib/core/limits";
 import { dropLog, logOf } from "@/lib/hosts/log";
+import type { Shape } from "@/lib/hosts/protocol";
 import { functionStore } from "@/lib/hosts/services";
 import { detachFilter } from "@/lib/models/records";
-import { describeProgram, detectLanguage, withTrialHost } from "./inspect";
+import { describeProgram, withTrialHost } from "./inspect";
 import { type FunctionMeta, functionMeta } from "./meta";
 import { allFunctions, getFunction, type StoredFunction, toProgram } from "./registry";
+import { detectLanguage } from "./source";
 import { rejectedValues } from "./valves";
 
 export const functionForm = z.object({
@@ -31,11 +33,9 @@ export const newFunctionForm = functionForm.extend({
 });
 
 type Form = z.infer<typeof functionForm>;
+export type NewFunction = z.infer<typeof newFunctionForm>;
 
-export async function createFunction(
-  userId: string,
-  form: z.infer<typeof newFunctionForm>,
-): Promise<StoredFunction> {
+export async function createFunction(userId: string, form: NewFunction): Promise<StoredFunction> {
   const { id } = form;
   const message = `There is already a function with the id "${id}".`;
   const taken = new SluiceError(400, "id_taken", message, { fields: { id: message } });
@@ -75,9 +75,16 @@ export async function deleteFunction(id: string): Promise<void> {
     await tx.delete(functions).where(eq(functions.id, id));
     await detachFilter(tx, id);
   });
+  await forgetFunctions([id]);
+}
+
+/** Call once functions' rows are deleted. */
+export async function forgetFunctions(ids: string[]): Promise<void> {
   await changed("functions", "models", "users");
-  await functionStore(id).clear();
-  dropLog(id);
+  for (const id of ids) {
+    await functionStore(id).clear();
+    dropLog(id);
+  }
 }
 
 /** For an `auto` outlet that was caught rewriting text that had been sent. */
@@ -96,9 +103,12 @@ async function saved(id: string): Promise<StoredFunction> {
   return getFunction(id);
 }
 
-type Columns = Pick<typeof functions.$inferInsert, "name" | "content" | "language" | "shape" | "meta">;
+type Columns = Pick<typeof functions.$inferInsert, "name" | "content" | "language" | "meta"> & {
+  shape: Shape;
+};
 
-async function prepare(
+/** Loads the source, and returns what to store for it. */
+export async function prepare(
   id: string,
   { name, content, force, ...form }: Form,
   stored?: StoredFunction,

@@ -1,15 +1,9 @@
 import { badRequest, SluiceError } from "@/lib/core/errors";
 import type { Host } from "@/lib/hosts/host";
 import { FunctionLog } from "@/lib/hosts/log";
-import type { Call, Language, Shape } from "@/lib/hosts/protocol";
+import type { Call, Shape } from "@/lib/hosts/protocol";
 import { LOAD_LIMIT_MS, leaseHost, type Program, startHost, stopHost } from "@/lib/hosts/supervisor";
 import type { StoredFunction } from "./registry";
-
-export function detectLanguage(source: string): Language {
-  const typescript =
-    /(^|[;}])\s*export\s*(default\b|\{[^}]*\bas\s+default\b)|^import .* from ["']sluice["']/m;
-  return typescript.test(source) ? "typescript" : "python";
-}
 
 /** Runs `work` on a host that exists only for it. Source that does not load is the caller's error. */
 export async function withTrialHost<T>(program: Program, work: (host: Host) => Promise<T>): Promise<T> {

@@ -54,6 +54,10 @@ export function publicValues(
   );
 }
 
+export function secretsIn(schema: ValveSchema, values: JsonObject): JsonObject {
+  return omit(values, Object.keys(publicValues(schema, values, "omit")));
+}
+
 /**
  * What to store when a form is sent. A mask keeps the stored secret, and null means the default unless
  * the valve has a use for null. Values of valves that this code lacks are kept for when they return.

@@ -7,9 +7,10 @@ import { badRequest } from "@/lib/core/errors";
 import { type JsonObject, omit } from "@/lib/core/json";
 import type { Host } from "@/lib/hosts/host";
 import type { Shape, Validation, ValveKind } from "@/lib/hosts/protocol";
-import { askHost, withHost } from "./inspect";
+import type { Program } from "@/lib/hosts/supervisor";
+import { askHost, withHost, withTrialHost } from "./inspect";
 import type { StoredFunction } from "./registry";
-import { declaresPriority, mergeValues, publicSchema, publicValues } from "./valve-schema";
+import { declaresPriority, mergeValues, publicSchema, publicValues, secretsIn } from "./valve-schema";
 
 /** One user's overrides by function id. Null stands for values that cannot be decrypted. */
 export function userValvesOf(userId: string): Promise<Map<string, JsonObject | null>> {
@@ -71,6 +72,20 @@ export async function saveValves(fn: StoredFunction, sent: JsonObject, userId?: 
   } else await db().update(functions).set({ valves }).where(eq(functions.id, fn.id));
   await changed(userId ? "users" : "functions");
   return publicValues(schema, values, "mask");
+}
+
+/** Of values from a file, those that the function accepts, on top of `stored`; and what is wrong with the rest. */
+export async function acceptedValues(
+  program: Program & { shape: Shape },
+  given: JsonObject,
+  stored: JsonObject = {},
+): Promise<{ values: JsonObject; problem: string }> {
+  const schema = publicSchema(program.shape, "valves") ?? {};
+  const merged = mergeValues(schema, stored, { ...secretsIn(schema, stored), ...given });
+  const { values, errors } = await withTrialHost(program, (host) =>
+    validate(host, program.shape, "valves", merged),
+  );
+  return { values: omit(values, Object.keys(errors)), problem: describeErrors(errors) };
 }
 
 async function storedValues(fn: StoredFunction, userId: string | undefined): Promise<JsonObject> {

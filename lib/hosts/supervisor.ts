@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SluiceError } from "@/lib/core/errors";
 import { singleton } from "@/lib/core/singleton";
+import { runnable } from "@/lib/core/text";
 import { Host } from "./host";
 import { launch } from "./launch";
 import { type FunctionLog, logOf } from "./log";
@@ -41,7 +42,7 @@ export async function startHost(
   all.hosts.add(host);
   try {
     const { failure } = await host.call(
-      { type: "load", name: program.id, source: program.source },
+      { type: "load", name: program.id, source: runnable(program.source) },
       LOAD_LIMIT_MS,
     );
     if (failure) throw new SluiceError(400, "invalid_source", failure.message, { line: failure.line });

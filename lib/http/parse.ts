@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { badRequest, messageOf, SluiceError } from "@/lib/core/errors";
 import { LIMITS, megabytes } from "@/lib/core/limits";
 
@@ -12,11 +12,7 @@ export function parse<T>(schema: z.ZodType<T>, value: unknown): T {
   });
 }
 
-export async function readBody<T>(
-  request: Request,
-  schema: z.ZodType<T>,
-  limit: number = LIMITS.requestBytes,
-): Promise<T> {
+export async function readBytes(request: Request, limit: number = LIMITS.requestBytes): Promise<Buffer> {
   const tooLarge = (): SluiceError =>
     new SluiceError(413, "request_too_large", `The request is larger than the limit of ${megabytes(limit)}.`);
   if (Number(request.headers.get("content-length")) > limit) throw tooLarge();
@@ -29,14 +25,25 @@ export async function readBody<T>(
     if (size > limit) throw tooLarge();
     chunks.push(read.value);
   }
+  return Buffer.concat(chunks);
+}
 
+export async function readBody<T>(request: Request, schema: z.ZodType<T>): Promise<T> {
+  const bytes = await readBytes(request);
   let value: unknown;
   try {
-    value = JSON.parse(new TextDecoder().decode(Buffer.concat(chunks)));
+    value = JSON.parse(new TextDecoder().decode(bytes));
   } catch (error) {
     throw new SluiceError(400, "invalid_json", `The request's body is not valid JSON: ${messageOf(error)}`);
   }
   return parse(schema, value);
+}
+
+const pageNumber = z.object({ page: z.coerce.number().int().min(1).max(1e6).default(1) });
+
+/** The `?page=` of a list, from 1. */
+export function page(request: Request): number {
+  return parse(pageNumber, { page: query(request, "page") }).page;
 }
 
 export function query(request: Request, name: string): string | undefined {

@@ -13,7 +13,7 @@ interface Call<A extends Access> {
   id: string;
 }
 
-type Handler = (request: Request, context: { params: Promise<{ id?: string }> }) => Promise<Response>;
+type Handler = (request: Request, context: { params: Promise<Record<string, unknown>> }) => Promise<Response>;
 
 /** Gives a route its access check and its error format. What `handle` returns is sent as JSON. */
 export function route<A extends Access>(access: A, handle: (call: Call<A>) => unknown): Handler {
@@ -21,7 +21,7 @@ export function route<A extends Access>(access: A, handle: (call: Call<A>) => un
     try {
       refuseOtherOrigins(request);
       const user = access === "public" ? undefined : await requireUser(request, access);
-      const id = (await context.params)?.id ?? "";
+      const id = String((await context.params)?.id ?? "");
       const result = await handle({ request, user, id } as Call<A>);
       if (result instanceof Response) return result;
       return Response.json(result ?? null, { headers: { "cache-control": "no-store" } });

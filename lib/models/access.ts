@@ -10,6 +10,10 @@ export type Grant = z.infer<typeof grant>;
 
 export const EVERYONE: Grant = { principal_type: "user", principal_id: "*", permission: "read" };
 
+export function isOpenToAll(grants: Grant[]): boolean {
+  return grants.some(({ principal_type, principal_id }) => principal_type === "user" && principal_id === "*");
+}
+
 /** A model without a record is open to all. */
 export function canUse(user: User, record: { access_grants: Grant[] } | undefined): boolean {
   if (!record || user.role === "admin") return true;

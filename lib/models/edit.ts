@@ -1,11 +1,12 @@
-import { eq } from "drizzle-orm";
+import { eq, notInArray } from "drizzle-orm";
 import { z } from "zod";
-import { db } from "@/db/client";
+import { type Database, db } from "@/db/client";
 import { models } from "@/db/schema";
 import { changed } from "@/lib/core/cache";
-import { badRequest } from "@/lib/core/errors";
+import { badRequest, notFound } from "@/lib/core/errors";
 import { EVERYONE, grant } from "./access";
 import { allModelRecords, getModelRecord, type ModelRecord, modelMeta, modelParams } from "./records";
+import { allModels } from "./resolve";
 
 export const modelForm = z.object({
   id: z.string().trim().min(1, "Enter an id.").max(256),
@@ -30,7 +31,41 @@ export async function createModel(userId: string, form: ModelForm): Promise<Mode
 
 /** Creates or updates a record. What the form leaves out stays as it is. */
 export async function saveModel(userId: string, form: ModelForm): Promise<ModelRecord> {
+  await writeModel(db(), userId, form, await allModelRecords());
+  await changed("models");
+  return getModelRecord(form.id);
+}
+
+/** Makes these the only records. Nothing changes if one of them is refused. */
+export async function syncModels(userId: string, forms: ModelForm[]): Promise<ModelRecord[]> {
   const records = await allModelRecords();
+  await db().transaction(async (tx) => {
+    await tx.delete(models).where(
+      notInArray(
+        models.id,
+        forms.map(({ id }) => id),
+      ),
+    );
+    for (const form of forms) await writeModel(tx, userId, form, records);
+  });
+  await changed("models");
+  return [...(await allModelRecords()).values()];
+}
+
+/** A provider's model gets its record when it is first switched off. */
+export async function toggleModel(userId: string, id: string): Promise<ModelRecord> {
+  const record = (await allModelRecords()).get(id);
+  const name = record?.name ?? (await allModels()).find((model) => model.id === id)?.offering.name;
+  if (name === undefined) throw notFound(`The model "${id}"`);
+  return saveModel(userId, { id, name, is_active: record?.is_active === false });
+}
+
+async function writeModel(
+  tx: Database,
+  userId: string,
+  form: ModelForm,
+  records: Map<string, ModelRecord>,
+): Promise<void> {
   const stored = records.get(form.id);
   const baseModelId = (form.base_model_id === undefined ? stored?.base_model_id : form.base_model_id) || null;
   const base = baseModelId ? records.get(baseModelId) : undefined;
@@ -54,12 +89,10 @@ export async function saveModel(userId: string, form: ModelForm): Promise<ModelR
     isActive: form.is_active ?? stored?.is_active ?? true,
     updatedAt: new Date(),
   };
-  await db()
+  await tx
     .insert(models)
     .values({ id: form.id, userId, ...values })
     .onConflictDoUpdate({ target: models.id, set: values });
-  await changed("models");
-  return getModelRecord(form.id);
 }
 
 export async function deleteModel(id: string): Promise<void> {

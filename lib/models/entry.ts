@@ -2,19 +2,34 @@ import { omit } from "@/lib/core/json";
 import { type FilterSummary, toSummary } from "@/lib/functions/present";
 import type { StoredFunction } from "@/lib/functions/registry";
 import { inScope } from "@/lib/functions/selection";
-import type { Model } from "@/lib/sdk/types";
-import type { ModelRecord } from "./records";
+import type { Model, User } from "@/lib/sdk/types";
+import { canUse } from "./access";
+import { allModelRecords, type ModelRecord } from "./records";
 import type { ResolvedModel } from "./resolve";
 
+type Info = Omit<ModelRecord, "params" | "access_grants">;
+
+/** Parameters, the system prompt and who has access are for admins alone. */
+function toInfo({ params: _, access_grants: __, ...info }: ModelRecord): Info {
+  return info;
+}
+
+export async function recordsVisibleTo(user: User): Promise<Info[]> {
+  const records = [...(await allModelRecords()).values()];
+  return user.role === "admin"
+    ? records
+    : records.filter((record) => record.is_active && canUse(user, record)).map(toInfo);
+}
+
 export interface ModelEntry extends Model {
-  info?: Omit<ModelRecord, "params" | "access_grants">;
+  info?: Info;
   /** The filters that users switch. */
   filters: FilterSummary[];
   /** The filters that always run and have settings for users. */
   always_on_filters: FilterSummary[];
 }
 
-/** A model as `GET /api/models` lists it. Its parameters and system prompt are for admins alone. */
+/** A model as `GET /api/models` lists it. */
 export function toEntry({ id, offering, record }: ResolvedModel, functions: StoredFunction[]): ModelEntry {
   const filters = inScope(functions, record?.meta.filterIds ?? []);
   return {
@@ -23,7 +38,7 @@ export function toEntry({ id, offering, record }: ResolvedModel, functions: Stor
     object: "model",
     created: record?.base_model_id ? record.created_at : offering.created,
     owned_by: !offering.connection || offering.connection.local ? "ollama" : "openai",
-    ...(record && { info: omit({ ...record }, ["params", "access_grants"]) as ModelEntry["info"] }),
+    ...(record && { info: toInfo(record) }),
     ...(record?.base_model_id && { preset: true }),
     tags: record?.meta.tags ?? [],
     actions: [],

@@ -1,5 +1,11 @@
+import { notFound } from "@/lib/core/errors";
 import { query } from "@/lib/http/parse";
 import { route } from "@/lib/http/route";
-import { getModelRecord } from "@/lib/models/records";
+import { recordsVisibleTo } from "@/lib/models/entry";
 
-export const GET = route("admin", ({ request }) => getModelRecord(query(request, "id") ?? ""));
+export const GET = route("user", async ({ request, user }) => {
+  const id = query(request, "id") ?? "";
+  const record = (await recordsVisibleTo(user)).find((one) => one.id === id);
+  if (!record) throw notFound(`The model "${id}"`);
+  return record;
+});

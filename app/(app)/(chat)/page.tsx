@@ -1,0 +1,3 @@
+export default function ChatPage(): null {
+  return null;
+}

@@ -1,0 +1,1 @@
+export { ConnectionList as default } from "@/components/admin/connections/list";

@@ -1,0 +1,1 @@
+export { FunctionPage as default } from "@/components/admin/functions/editor";

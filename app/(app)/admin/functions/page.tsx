@@ -1,0 +1,1 @@
+export { FunctionList as default } from "@/components/admin/functions/list";

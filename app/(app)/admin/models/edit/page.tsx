@@ -1,0 +1,1 @@
+export { ModelPage as default } from "@/components/admin/models/editor";

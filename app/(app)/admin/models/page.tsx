@@ -1,0 +1,1 @@
+export { ModelList as default } from "@/components/admin/models/list";

@@ -1,0 +1,67 @@
+"use client";
+import { signIn } from "next-auth/react";
+import { useTranslations } from "next-intl";
+import { type ReactNode, useState } from "react";
+import { api } from "../api";
+import { Button } from "../ui/button";
+import { TextField } from "../ui/field";
+import { Form, FormError } from "../ui/form";
+import { useAction } from "../use-action";
+
+/** With `first`, there is no account yet, and this form creates the admin's. */
+export function SignIn({ first, needsCode }: { first: boolean; needsCode: boolean }): ReactNode {
+  const t = useTranslations("account");
+  const [creating, setCreating] = useState(first);
+  const action = useAction(async (form: FormData) => {
+    const values = Object.fromEntries(form);
+    if (creating) await api("/api/v1/auths/signup", values);
+    else {
+      const { error, code } = await signIn("credentials", { ...values, redirect: false });
+      if (error)
+        throw new Error(t(code === "throttled" || code === "wrong_credentials" ? code : "signInFailed"));
+    }
+    location.assign(first ? "/admin/connections" : "/");
+  });
+  const mode = first ? "first" : creating ? "signUp" : "signIn";
+
+  return (
+    <Form action={action}>
+      <div className="space-y-1">
+        <h1 className="font-semibold text-lg">{t(`${mode}.title`)}</h1>
+        <p className="text-muted-foreground">{t(`${mode}.text`)}</p>
+      </div>
+      {creating && <TextField label={t("name")} name="name" autoComplete="name" error={action.fields.name} />}
+      <TextField
+        label={t("email")}
+        name="email"
+        type="email"
+        autoComplete="email"
+        error={action.fields.email}
+      />
+      <TextField
+        label={t("password")}
+        name="password"
+        type="password"
+        autoComplete={creating ? "new-password" : "current-password"}
+        error={action.fields.password}
+      />
+      {needsCode && (
+        <TextField
+          label={t("setupCode")}
+          hint={t("setupCodeHint")}
+          name="setup_code"
+          error={action.fields.setup_code}
+        />
+      )}
+      <FormError of={action} shown={["name", "email", "password", ...(needsCode ? ["setup_code"] : [])]} />
+      <Button type="submit" look="primary" busy={action.pending} className="w-full">
+        {t(`${mode}.submit`)}
+      </Button>
+      {!first && (
+        <Button look="quiet" className="w-full" onClick={() => setCreating(!creating)}>
+          {t(creating ? "haveAccount" : "needAccount")}
+        </Button>
+      )}
+    </Form>
+  );
+}

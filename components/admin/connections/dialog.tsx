@@ -1,0 +1,175 @@
+import { useTranslations } from "next-intl";
+import { type ReactNode, useState } from "react";
+import type { ConnectionForm } from "@/lib/providers/connections";
+import { api } from "../../api";
+import { Button } from "../../ui/button";
+import { Dialog, DialogButtons } from "../../ui/dialog";
+import { Disclosure } from "../../ui/disclosure";
+import { Checkbox, Field, Select, TextField } from "../../ui/field";
+import { Form, FormError } from "../../ui/form";
+import { Notice } from "../../ui/notice";
+import { type Pair, Pairs } from "../../ui/pairs";
+import { useAction } from "../../use-action";
+import { Secret } from "../../valves/control";
+import { BLANK, PRESETS } from "./presets";
+
+interface Props {
+  connection: ConnectionForm & { id?: string };
+  onSaved(): Promise<unknown>;
+  onClose(): void;
+}
+
+type Draft = Omit<ConnectionForm, "headers" | "model_ids" | "timeout"> & {
+  headers: Pair[];
+  model_ids: string;
+  timeout: string;
+};
+
+function toDraft({ headers, model_ids, timeout, ...rest }: ConnectionForm): Draft {
+  return {
+    ...rest,
+    headers: Object.entries(headers),
+    model_ids: model_ids.join(", "),
+    timeout: String(timeout),
+  };
+}
+
+function toForm({ headers, model_ids, timeout, ...rest }: Draft): ConnectionForm {
+  return {
+    ...rest,
+    name: rest.name || (URL.canParse(rest.url) ? new URL(rest.url).host : ""),
+    headers: Object.fromEntries(
+      headers.filter((pair) => pair.some(Boolean)).map(([name, value]) => [name.trim(), value]),
+    ),
+    model_ids: model_ids.split(",").filter((id) => id.trim()),
+    timeout: Number(timeout),
+  };
+}
+
+export function ConnectionDialog({ connection, onSaved, onClose }: Props): ReactNode {
+  const t = useTranslations("connections");
+  const common = useTranslations("common");
+  const { id } = connection;
+  const [draft, setDraft] = useState(() => toDraft(connection));
+  const [found, setFound] = useState<string[]>();
+  const [testing, setTesting] = useState(false);
+
+  function set(fields: Partial<Draft>): void {
+    setDraft({ ...draft, ...fields });
+    setFound(undefined);
+  }
+
+  const action = useAction(async (what: FormData | "test") => {
+    setTesting(what === "test");
+    setFound(undefined);
+    if (what === "test") {
+      return setFound(
+        (await api<{ models: string[] }>("/api/v1/connections/test", { ...toForm(draft), id })).models,
+      );
+    }
+    await api(id ? `/api/v1/connections/${id}` : "/api/v1/connections", toForm(draft));
+    await onSaved();
+    onClose();
+  });
+  const { fields } = action;
+
+  return (
+    <Dialog title={t(id ? "edit" : "add")} onClose={onClose}>
+      <Form action={action}>
+        {!id && (
+          <Field label={t("preset")}>
+            {(control) => (
+              <Select
+                {...control}
+                value={PRESETS.find(({ url }) => url === draft.url)?.name ?? ""}
+                onChange={({ target }) =>
+                  set(toDraft(PRESETS.find(({ name }) => name === target.value) ?? BLANK))
+                }
+              >
+                <option value="">{t("otherServer")}</option>
+                {PRESETS.map(({ name }) => (
+                  <option key={name}>{name}</option>
+                ))}
+              </Select>
+            )}
+          </Field>
+        )}
+        <TextField
+          label={common("name")}
+          value={draft.name}
+          error={fields.name}
+          onChange={(name) => set({ name })}
+        />
+        <TextField
+          label={t("url")}
+          type="url"
+          placeholder="https://…/v1"
+          value={draft.url}
+          error={fields.url}
+          onChange={(url) => set({ url })}
+        />
+        <Field label={t("key")} error={fields.key} hint={t("keyHint")}>
+          {(field) => (
+            <Secret field={field} value={draft.key} onChange={(key) => set({ key: String(key) })} />
+          )}
+        </Field>
+        <div className="space-y-1">
+          <Checkbox checked={draft.local} onChange={({ target }) => set({ local: target.checked })}>
+            {t("isLocal")}
+          </Checkbox>
+          <p className="pl-6.5 text-muted-foreground text-xs">{t("localHint")}</p>
+        </div>
+        <Disclosure summary={t("more")} open={draft.headers.length > 0}>
+          <div className="space-y-4 pt-1">
+            <fieldset>
+              <legend className="mb-1.5 font-medium">{t("headers")}</legend>
+              <Pairs
+                pairs={draft.headers}
+                addLabel={t("addHeader")}
+                onChange={(headers) => set({ headers })}
+              />
+            </fieldset>
+            <TextField
+              label={t("modelIds")}
+              hint={t("modelIdsHint")}
+              value={draft.model_ids}
+              onChange={(model_ids) => set({ model_ids })}
+            />
+            <TextField
+              label={t("prefix")}
+              hint={t("prefixHint")}
+              value={draft.prefix}
+              onChange={(prefix) => set({ prefix })}
+            />
+            <TextField
+              label={t("timeout")}
+              hint={t("timeoutHint")}
+              type="number"
+              value={draft.timeout}
+              onChange={(timeout) => set({ timeout })}
+            />
+            <Checkbox
+              checked={draft.stream_options}
+              onChange={({ target }) => set({ stream_options: target.checked })}
+            >
+              {t("streamOptions")}
+            </Checkbox>
+          </div>
+        </Disclosure>
+        {found && <Notice tone="success">{t("works", { count: found.length })}</Notice>}
+        <FormError of={action} shown={["name", "url", "key"]} />
+        <DialogButtons
+          start={
+            <Button busy={action.pending && testing} onClick={() => action.run("test")}>
+              {t("test")}
+            </Button>
+          }
+        >
+          <Button type="submit" look="primary" busy={action.pending && !testing}>
+            {common("save")}
+          </Button>
+        </DialogButtons>
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,34 @@
+"use client";
+import Link from "next/link";
+import { usePathname } from "next/navigation";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import { TopBar } from "../shell/top-bar";
+
+const SECTIONS = ["functions", "models", "connections", "users"] as const;
+
+export function AdminFrame({ children }: { children: ReactNode }): ReactNode {
+  const t = useTranslations();
+  const path = usePathname();
+  return (
+    <>
+      <div className="border-b">
+        <TopBar>
+          <nav aria-label={t("admin.title")} className="flex h-full overflow-x-auto sm:gap-2">
+            {SECTIONS.map((section) => (
+              <Link
+                key={section}
+                href={`/admin/${section}`}
+                aria-current={path.startsWith(`/admin/${section}`) ? "page" : undefined}
+                className="flex items-center border-transparent border-b-2 px-2 pt-0.5 font-medium text-muted-foreground -outline-offset-4 hover:text-foreground aria-[current]:border-primary aria-[current]:text-foreground sm:px-3"
+              >
+                {t(`${section}.title`)}
+              </Link>
+            ))}
+          </nav>
+        </TopBar>
+      </div>
+      <div className="relative min-h-0 flex-1 overflow-y-auto">{children}</div>
+    </>
+  );
+}

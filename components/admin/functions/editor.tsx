@@ -1,0 +1,167 @@
+"use client";
+import { useSearchParams } from "next/navigation";
+import { useTranslations } from "next-intl";
+import { type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { toast } from "sonner";
+import useSWRImmutable from "swr/immutable";
+import { runnable } from "@/lib/core/text";
+import type { FunctionDetails } from "@/lib/functions/present";
+import { declared, detectLanguage, idFrom } from "@/lib/functions/source";
+import type { Language } from "@/lib/hosts/protocol";
+import { api, functionPath } from "../../api";
+import { Button } from "../../ui/button";
+import { Form, FormError } from "../../ui/form";
+import { Loaded } from "../../ui/loaded";
+import { Notice } from "../../ui/notice";
+import { useAction } from "../../use-action";
+import { useUnsaved } from "../../use-unsaved";
+import { Page } from "../page";
+import { CodeEditor } from "./code-editor";
+import { NextStep } from "./next-step";
+import { FunctionSettings, type Settings } from "./settings";
+import { TEMPLATES } from "./templates";
+
+type Stored = FunctionDetails & { content: string };
+
+/** Edits the function that `?id=` names, or a new one, which `?from=` makes a clone. */
+export function FunctionPage(): ReactNode {
+  const t = useTranslations("functions");
+  const query = useSearchParams();
+  // Read once: the first save changes the address, and the editor stays as it is.
+  const [{ id, from }] = useState(() => ({ id: query.get("id"), from: query.get("from") }));
+  const source = id ?? from;
+  const stored = useSWRImmutable([source, useId()], () =>
+    source ? api<Stored>(functionPath(source)) : null,
+  );
+  if (stored.data === undefined) {
+    return (
+      <Page title={t("title")} back="/admin/functions">
+        <Loaded from={stored}>{() => null}</Loaded>
+      </Page>
+    );
+  }
+  const clone = !id &&
+    stored.data && { ...stored.data, id: "", name: t("copyOf", { name: stored.data.name }) };
+  return <Editor start={clone || stored.data} />;
+}
+
+interface Draft extends Settings {
+  content: string;
+}
+
+function toDraft(fn: Stored | null): Draft {
+  const { timeout, on_error, reply, description } = fn?.meta ?? {};
+  return {
+    id: fn?.id ?? "",
+    name: fn?.name ?? "",
+    // A description that came from the source goes on following it.
+    description:
+      description && description !== declared(runnable(fn?.content ?? ""), "description") ? description : "",
+    language: fn?.language ?? "typescript",
+    content: fn?.content ?? TEMPLATES.typescript,
+    timeout: String(timeout ?? ""),
+    on_error: on_error ?? "block",
+    reply: reply ?? "auto",
+  };
+}
+
+function Editor({ start }: { start: Stored | null }): ReactNode {
+  const t = useTranslations("functions");
+  const common = useTranslations("common");
+  const [saved, setSaved] = useState<FunctionDetails | undefined>(start?.id ? start : undefined);
+  const [draft, setDraft] = useState(() => toDraft(start));
+  const [clean, setClean] = useState(draft);
+  const [created, setCreated] = useState(false);
+  const submit = useRef<HTMLButtonElement>(null);
+  useUnsaved(JSON.stringify(draft) !== JSON.stringify(clean));
+
+  const head = runnable(draft.content);
+  const name = draft.name || declared(head, "title") || "";
+  const suggested = { name, id: idFrom(name), description: declared(head, "description") ?? "" };
+
+  const save = useAction(async (how: FormData | "force") => {
+    const { id, content, language, description, timeout, on_error, reply } = draft;
+    const meta = { description, on_error, reply, timeout: timeout ? Number(timeout) : null };
+    const form = { id: id || suggested.id, name, content, language, meta, force: how === "force" };
+    const fn = await api<FunctionDetails>(
+      saved ? functionPath(saved.id, "/update") : "/api/v1/functions/create",
+      form,
+    );
+    setDraft((latest) => ({ ...latest, id: fn.id, name: fn.name }));
+    setClean({ ...draft, id: fn.id, name: fn.name });
+    setSaved(fn);
+    if (saved) return toast.success(common("saved"));
+    setCreated(true);
+    history.replaceState(null, "", `/admin/functions/edit?id=${encodeURIComponent(fn.id)}`);
+  });
+
+  useEffect(() => {
+    const onKey = (event: KeyboardEvent): void => {
+      if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      submit.current?.click();
+    };
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
+
+  function change(fields: Partial<Settings>): void {
+    const untouched = fields.language && draft.content === TEMPLATES[draft.language];
+    setDraft({ ...draft, ...fields, ...(untouched && { content: TEMPLATES[fields.language as Language] }) });
+  }
+
+  function edit(content: string): void {
+    // Pasted code brings its language along.
+    const python = /^\s*(class \w+.*:|(async )?def \w+\()/m.test(content.replace(/^\s*\n/gm, ""));
+    const language = detectLanguage(content) === "typescript" ? "typescript" : python ? "python" : undefined;
+    setDraft((latest) => ({ ...latest, content, language: language ?? latest.language }));
+  }
+
+  const button = (
+    <Button ref={submit} type="submit" look="primary" busy={save.pending}>
+      {common("save")}
+    </Button>
+  );
+  return (
+    <Form action={save} className="">
+      <Page title={saved?.name ?? t("new")} back="/admin/functions" buttons={button}>
+        {save.error?.details.code === "valves_rejected" ? (
+          <Notice
+            tone="danger"
+            action={
+              <Button small onClick={() => save.run("force")}>
+                {t("saveAnyway")}
+              </Button>
+            }
+          >
+            {save.error.message} {t("rejectedValves")}
+          </Notice>
+        ) : (
+          <FormError of={save} shown={["id", "name", "meta.timeout"]} />
+        )}
+        {created && saved && <NextStep fn={saved} onChange={setSaved} />}
+        <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_19rem]">
+          <div className="min-w-0 space-y-3">
+            <Notice tone="warning">{t("runsOnServer")}</Notice>
+            <CodeEditor
+              label={t("source")}
+              language={draft.language}
+              value={draft.content}
+              onChange={edit}
+              error={save.error}
+              className="h-[max(22rem,calc(100dvh-15rem))]"
+            />
+            <p className="text-muted-foreground text-xs">{t("editorKeys")}</p>
+          </div>
+          <FunctionSettings
+            values={draft}
+            suggested={suggested}
+            saved={saved}
+            errors={save.fields}
+            onChange={change}
+          />
+        </div>
+      </Page>
+    </Form>
+  );
+}

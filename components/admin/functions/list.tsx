@@ -1,0 +1,191 @@
+"use client";
+import { Copy, Download, Funnel, Globe, Pencil, Plus, ScrollText, Settings, Trash2 } from "lucide-react";
+import Link from "next/link";
+import { useRouter } from "next/navigation";
+import { useTranslations } from "next-intl";
+import { type ReactNode, useState } from "react";
+import useSWR from "swr";
+import type { ImportFile } from "@/lib/core/import-file";
+import type { FunctionDetails } from "@/lib/functions/present";
+import type { ImportedFunction } from "@/lib/functions/transfer";
+import { api, functionPath, remove } from "../../api";
+import { Badge } from "../../ui/badge";
+import { Button, IconButton, LinkButton } from "../../ui/button";
+import { ConfirmDialog } from "../../ui/dialog";
+import { Empty } from "../../ui/empty";
+import { SearchInput } from "../../ui/field";
+import { Loaded } from "../../ui/loaded";
+import { MenuItem, RowMenu } from "../../ui/menu";
+import { FilterIcon } from "../../ui/picture";
+import { Switch } from "../../ui/switch";
+import { orToast } from "../../use-action";
+import { ValvesDialog } from "../../valves/dialog";
+import { Page, Row, Rows } from "../page";
+import { download, ImportButton } from "../transfer";
+import { ImportFunctions } from "./import";
+import { LogDialog } from "./log";
+
+async function exportFunctions(id?: string): Promise<void> {
+  const all = await api<{ id: string }[]>("/api/v1/functions/export?include_valves=true");
+  download(
+    id ? `function-${id}` : "functions",
+    all.filter((fn) => !id || fn.id === id),
+  );
+}
+
+export function FunctionList(): ReactNode {
+  const t = useTranslations("functions");
+  const common = useTranslations("common");
+  const router = useRouter();
+  const list = useSWR<FunctionDetails[]>("/api/v1/functions/list", { refreshInterval: 10_000 });
+  const [search, setSearch] = useState("");
+  const [open, setOpen] = useState<{ dialog: "valves" | "log" | "delete"; fn: FunctionDetails }>();
+  const [importing, setImporting] = useState<ImportFile<ImportedFunction>>();
+  const refresh = (): Promise<unknown> => list.mutate();
+  const close = (): void => setOpen(undefined);
+
+  const row = (fn: FunctionDetails): ReactNode => {
+    const { id, name } = fn;
+    const query = encodeURIComponent(id);
+    const toggle = (route: string) => () => orToast(api(functionPath(id, route), {}).then(refresh));
+    const badges = (
+      <>
+        <Badge>{t(`languages.${fn.language}`)}</Badge>
+        {fn.toggle && <Badge tone="primary">{t("toggleable")}</Badge>}
+        {fn.holds_reply && <Badge>{t("holds")}</Badge>}
+      </>
+    );
+    const detail = (
+      <>
+        <p className="line-clamp-2">
+          <code className="text-xs">{id}</code>
+          {fn.description && ` · ${fn.description}`}
+        </p>
+        {fn.last_failure && (
+          <button
+            type="button"
+            className="line-clamp-2 text-left text-danger hover:underline"
+            onClick={() => setOpen({ dialog: "log", fn })}
+          >
+            {t("lastFailure", { text: fn.last_failure.text })}
+          </button>
+        )}
+      </>
+    );
+    return (
+      <Row
+        key={id}
+        icon={<FilterIcon src={fn.icon} className="size-5" />}
+        name={<Link href={`/admin/functions/edit?id=${query}`}>{name}</Link>}
+        badges={badges}
+        detail={detail}
+      >
+        <IconButton
+          label={t("globalOf", { name })}
+          tip={t(fn.is_global ? "isGlobal" : "notGlobal")}
+          aria-pressed={fn.is_global}
+          look={fn.is_global ? "lit" : "quiet"}
+          onClick={toggle("/toggle/global")}
+        >
+          <Globe />
+        </IconButton>
+        <IconButton
+          label={t("valvesOf", { name })}
+          tip={t("valves")}
+          onClick={() => setOpen({ dialog: "valves", fn })}
+        >
+          <Settings />
+        </IconButton>
+        <Switch aria-label={name} checked={fn.is_active} onCheckedChange={toggle("/toggle")} />
+        <RowMenu name={name}>
+          <MenuItem icon={<Globe />} checked={fn.is_global} onSelect={toggle("/toggle/global")}>
+            {t("global")}
+          </MenuItem>
+          <MenuItem icon={<Pencil />} onSelect={() => router.push(`/admin/functions/edit?id=${query}`)}>
+            {common("edit")}
+          </MenuItem>
+          <MenuItem icon={<Copy />} onSelect={() => router.push(`/admin/functions/create?from=${query}`)}>
+            {common("clone")}
+          </MenuItem>
+          <MenuItem icon={<ScrollText />} onSelect={() => setOpen({ dialog: "log", fn })}>
+            {t("log")}
+          </MenuItem>
+          <MenuItem icon={<Download />} onSelect={() => orToast(exportFunctions(id))}>
+            {common("export")}
+          </MenuItem>
+          <MenuItem icon={<Trash2 />} danger onSelect={() => setOpen({ dialog: "delete", fn })}>
+            {common("delete")}
+          </MenuItem>
+        </RowMenu>
+      </Row>
+    );
+  };
+
+  const buttons = (
+    <>
+      <ImportButton
+        path="/api/v1/functions/import/read"
+        accept=".json,.ts,.py,.js,.txt"
+        onRead={setImporting}
+      />
+      <Button disabled={!list.data?.length} onClick={() => orToast(exportFunctions())}>
+        <Download />
+        {common("export")}
+      </Button>
+      <LinkButton href="/admin/functions/create" look="primary">
+        <Plus />
+        {t("new")}
+      </LinkButton>
+    </>
+  );
+  return (
+    <Page title={t("title")} text={t("text")} buttons={buttons}>
+      <Loaded from={list}>
+        {(functions) =>
+          functions.length ? (
+            <>
+              <SearchInput label={common("search")} onChange={setSearch} />
+              <Rows>
+                {functions
+                  .filter((fn) => `${fn.name} ${fn.id} ${fn.description}`.toLowerCase().includes(search))
+                  .map(row)}
+              </Rows>
+            </>
+          ) : (
+            <div className="rounded-xl border bg-surface">
+              <Empty icon={<Funnel />} title={t("emptyTitle")} text={t("emptyText")} />
+            </div>
+          )
+        }
+      </Loaded>
+      {open?.dialog === "valves" && (
+        <ValvesDialog
+          filter={open.fn}
+          kind="admin"
+          onClose={() => {
+            close();
+            void refresh();
+          }}
+        />
+      )}
+      {open?.dialog === "log" && <LogDialog fn={open.fn} onClose={close} />}
+      {open?.dialog === "delete" && (
+        <ConfirmDialog
+          title={common("deleteTitle", { name: open.fn.name })}
+          description={t("deleteText")}
+          verb={common("delete")}
+          onConfirm={() => remove(functionPath(open.fn.id, "/delete")).then(refresh)}
+          onClose={close}
+        />
+      )}
+      {importing && (
+        <ImportFunctions
+          file={importing}
+          taken={list.data?.map(({ id }) => id) ?? []}
+          onImported={refresh}
+          onClose={() => setImporting(undefined)}
+        />
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,63 @@
+// A model's record as the editor's fields hold it, and back. Keys that have no field are kept.
+import { isObject, omit, tryParse } from "@/lib/core/json";
+import { EVERYONE, type Grant } from "@/lib/models/access";
+import type { ModelForm } from "@/lib/models/edit";
+import type { ModelOverview } from "@/lib/models/overview";
+import type { ModelRecord } from "@/lib/models/records";
+import type { Pair } from "../../ui/pairs";
+
+export const NUMBERS = ["temperature", "top_p", "max_tokens"] as const;
+
+export interface Draft {
+  id: string;
+  name: string;
+  /** Null for a provider's own model. */
+  base: string | null;
+  meta: ModelRecord["meta"];
+  system: string;
+  numbers: Record<string, string>;
+  others: Pair[];
+  grants: Grant[];
+}
+
+export function toDraft(model: ModelOverview | undefined): Draft {
+  const { params = {}, meta = {}, access_grants = [EVERYONE], base_model_id = null } = model?.record ?? {};
+  const custom = isObject(params.custom_params) ? params.custom_params : {};
+  // Text that would read as another JSON value is shown in quotes.
+  const show = (value: unknown): string =>
+    typeof value === "string" && tryParse(value) === undefined ? value : JSON.stringify(value);
+  return {
+    id: model?.id ?? "",
+    name: model?.name ?? "",
+    base: model ? base_model_id : "",
+    meta,
+    system: params.system ?? "",
+    numbers: Object.fromEntries(NUMBERS.map((name) => [name, String(params[name] ?? "")])),
+    others: [
+      ...Object.entries(omit(params, ["system", "custom_params", ...NUMBERS]))
+        .filter(([, value]) => value !== null)
+        .map(([name, value]): Pair => [name, show(value)]),
+      ...Object.entries(custom).map(
+        ([name, value]): Pair => [name, typeof value === "string" ? value : show(value)],
+      ),
+    ],
+    grants: access_grants,
+  };
+}
+
+export function toForm({ id, name, base, meta, system, numbers, others, grants }: Draft): ModelForm {
+  const given = [...Object.entries(numbers), ...others].filter(([key, text]) => key.trim() && text.trim());
+  const read = (key: string, text: string): unknown =>
+    key in numbers ? Number(text) : (tryParse(text) ?? text);
+  return {
+    id,
+    name,
+    base_model_id: base,
+    meta: { ...meta, filterIds: meta.filterIds ?? [], defaultFilterIds: meta.defaultFilterIds ?? [] },
+    params: {
+      ...Object.fromEntries(given.map(([key, text]) => [key.trim(), read(key, text)])),
+      ...(system && { system }),
+    },
+    access_grants: grants,
+  };
+}

@@ -1,0 +1,34 @@
+import type { ErrorDetails } from "@/lib/core/errors";
+
+export class ApiError extends Error {
+  constructor(
+    message: string,
+    readonly status = 0,
+    readonly details: ErrorDetails & { code?: string } = {},
+  ) {
+    super(message);
+  }
+}
+
+/** Calls one of Sluice's routes: GET without a body, POST with one. A file is sent as it is. */
+export async function api<T>(path: string, body?: unknown, method = body ? "POST" : "GET"): Promise<T> {
+  const response = await fetch(path, {
+    method,
+    headers: body && !(body instanceof Blob) ? { "content-type": "application/json" } : {},
+    body: body instanceof Blob ? body : JSON.stringify(body),
+  }).catch(() => {
+    throw new ApiError("Sluice could not be reached.");
+  });
+  const json = await response.json().catch(() => undefined);
+  if (response.ok) return json as T;
+  if (response.status === 401 || json?.error?.code === "account_pending") location.assign("/login");
+  throw new ApiError(json?.detail ?? `Sluice answered ${response.status}.`, response.status, json?.error);
+}
+
+export function remove(path: string): Promise<unknown> {
+  return api(path, undefined, "DELETE");
+}
+
+export function functionPath(id: string, rest = ""): string {
+  return `/api/v1/functions/id/${encodeURIComponent(id)}${rest}`;
+}

@@ -1,0 +1,91 @@
+import { ArrowUp, Square } from "lucide-react";
+import { useTranslations } from "next-intl";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { toast } from "sonner";
+import { IconButton } from "../ui/button";
+import { setSessionValue, useSessionValue } from "./use-session-value";
+
+interface Props {
+  draftKey: string;
+  /** There is a model to send to. */
+  ready: boolean;
+  replying: boolean;
+  onSend(text: string): Promise<void>;
+  onStop(): void;
+  children: ReactNode;
+}
+
+export function Composer({ draftKey, ready, replying, onSend, onStop, children }: Props): ReactNode {
+  const t = useTranslations("chat");
+  const field = useRef<HTMLTextAreaElement>(null);
+  const text = useSessionValue<string>(draftKey) ?? "";
+  /** A message that was sent before the list of models arrived waits for it. */
+  const [phase, setPhase] = useState<"idle" | "waiting" | "sending">("idle");
+
+  useEffect(() => {
+    if (draftKey && matchMedia("(pointer: fine)").matches) field.current?.focus();
+  }, [draftKey]);
+
+  useEffect(() => {
+    if (phase !== "waiting") return;
+    if (ready) return void send();
+    const timer = setTimeout(() => setPhase("idle"), 3000);
+    return () => clearTimeout(timer);
+  });
+
+  async function send(): Promise<void> {
+    const message = field.current?.value ?? "";
+    if (phase === "sending" || replying || !message.trim()) return;
+    if (!ready) return setPhase("waiting");
+    setPhase("sending");
+    setSessionValue(draftKey, undefined);
+    await onSend(message).catch((error: Error) => {
+      toast.error(error.message);
+      setSessionValue(
+        draftKey,
+        message + (field.current?.value === message ? "" : (field.current?.value ?? "")),
+      );
+    });
+    setPhase("idle");
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    // Safari ends a composition before the key that confirms it arrives, and marks that key with 229.
+    if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing || event.keyCode === 229)
+      return;
+    event.preventDefault();
+    void send();
+  }
+
+  return (
+    <div className="rounded-2xl border border-control bg-surface shadow-sm has-[textarea:focus]:border-primary">
+      <textarea
+        ref={field}
+        aria-label={t("message")}
+        placeholder={t("placeholder")}
+        rows={1}
+        value={text}
+        onChange={(event) => setSessionValue(draftKey, event.target.value || undefined)}
+        onKeyDown={onKeyDown}
+        className="field-sizing-content block max-h-[40dvh] min-h-12 w-full resize-none px-4 pt-3.5 pb-1 text-base outline-none placeholder:text-muted-foreground sm:text-[15px]"
+      />
+      <div className="flex items-end gap-2 p-2">
+        <div className="flex min-w-0 flex-1 flex-wrap items-center gap-1.5">{children}</div>
+        <IconButton
+          label={t(replying ? "stop" : "send")}
+          tip={null}
+          look="primary"
+          className="rounded-full!"
+          disabled={!replying && (!ready || !text.trim())}
+          onClick={() => {
+            if (replying) onStop();
+            else void send();
+            field.current?.focus();
+          }}
+        >
+          {replying ? <Square className="size-3! fill-current" /> : <ArrowUp />}
+        </IconButton>
+      </div>
+    </div>
+  );
+}

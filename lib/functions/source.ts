@@ -1,0 +1,27 @@
+// What can be told from a function's source without running it.
+import type { Language } from "@/lib/hosts/protocol";
+
+export function detectLanguage(source: string): Language {
+  const typescript =
+    /(^|[;}])[^\S\n]*export\s*(default\b|\{[^{}]*\bas\s+default\b)|^import .* from ["']sluice["']/m;
+  return typescript.test(source) ? "typescript" : "python";
+}
+
+/** The `title` or `description` of a docstring's frontmatter or of `defineFilter`, to fill a form with. */
+export function declared(source: string, key: "title" | "description"): string | undefined {
+  const frontmatter = /^\s*"""[^\S\n]*\n([\s\S]*?)"""/.exec(source)?.[1];
+  if (frontmatter) return new RegExp(`^[^\\S\\n]*${key}:(.+)`, "im").exec(frontmatter)?.[1]?.trim();
+  const definition = source.slice(Math.max(0, source.search(/export\s+default/)));
+  return new RegExp(`^(?:export\\s+default[^{\\n]*\\{ ?|\\t| {2}| {4})${key}: *(["'\`])(.+?)\\1`, "m").exec(
+    definition,
+  )?.[2];
+}
+
+/** An id made from a name, or an empty string if the name has no letters or digits. */
+export function idFrom(name: string): string {
+  const words = name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  return words
+    .join("_")
+    .replace(/^(?=\p{N})/u, "_")
+    .slice(0, 100);
+}
