@@ -1,0 +1,72 @@
+import { ts } from "../tests/support/world";
+import { ask, button, expect, reply, say, test } from "./support/fixtures";
+
+test("a reply streams, goes on after a reload, stops, and is kept", async ({ world, signedIn }) => {
+  const page = await signedIn(world.user);
+  const next = world.provider.next();
+  await ask(page, "Count for me");
+  const call = (await next).say("# Numbers\n\none ");
+  await expect(reply(page).getByRole("heading", { name: "Numbers" })).toBeVisible();
+  await page.reload();
+  await expect(reply(page)).toContainText("one");
+  call.say("two");
+  await expect(reply(page).getByRole("paragraph")).toHaveText("one two");
+  await button(page, "Stop").click();
+  await call.closed;
+  await expect(reply(page)).toContainText("Stopped");
+
+  await page.getByRole("link", { name: "New chat" }).click();
+  await expect(page.getByRole("article")).toHaveCount(0);
+  await page.getByRole("link", { name: "Count for me" }).click();
+  await expect(reply(page).getByRole("paragraph")).toHaveText("one two");
+
+  await button(page, "More for Count for me").click();
+  await page.getByRole("menuitem", { name: "Delete" }).click();
+  await button(page, "Delete").click();
+  await expect(page.getByRole("link", { name: "Count for me" })).toHaveCount(0);
+  await expect(page).toHaveURL("/");
+});
+
+test("a refusal is shown in place with the filter's name, also after a reload", async ({
+  world,
+  signedIn,
+}) => {
+  await world.filter("guard", ts(`inlet() { throw new Error("Not <b>today</b>."); }`), { name: "Guard" });
+  const page = await signedIn(world.user);
+  await say(page, "Please");
+  await page.reload();
+  await expect(page.getByRole("article").first()).toHaveText("Please");
+  await expect(reply(page).getByRole("alert")).toContainText("Refused by GuardNot <b>today</b>.");
+
+  await world.reset();
+  await button(page, "Retry").click();
+  await expect(reply(page)).toContainText("Hello there");
+  await expect(page.getByRole("article")).toHaveCount(2);
+});
+
+test("a model's HTML stays text, and its images wait for a click", async ({ world, signedIn }) => {
+  const image = `${world.provider.url}/picture.png`;
+  world.provider.replies(
+    `<img src="${image}" onerror="alert(1)">\n\n![a picture](${image})\n\n[link](javascript:alert(1))`,
+  );
+  const page = await signedIn(world.user);
+  const requested: string[] = [];
+  page.on("request", (request) => request.url() === image && requested.push(image));
+  await say(page, "Show me");
+  const load = page.getByRole("button", { name: "Load image from 127.0.0.1" });
+  await expect(load).toBeVisible();
+  await expect(reply(page)).toContainText("<img src=");
+  await expect(reply(page).locator("img, [href^=javascript]")).toHaveCount(0);
+  expect(requested).toEqual([]);
+  await load.click();
+  await expect.poll(() => requested).toEqual([image]);
+});
+
+test("a message that cannot be sent stays in the box", async ({ world, signedIn }) => {
+  const page = await signedIn(world.user);
+  await page.context().setOffline(true);
+  await page.getByLabel("Message").fill("Do not lose this");
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("Sluice could not be reached.")).toBeVisible();
+  await expect(page.getByLabel("Message")).toHaveValue("Do not lose this");
+});

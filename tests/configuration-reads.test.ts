@@ -1,0 +1,49 @@
+import { subscribe } from "node:diagnostics_channel";
+import { expect, onTestFinished, test } from "vitest";
+import { complete } from "@/lib/api/completions";
+import { createUser } from "@/lib/auth/users";
+import { forget } from "@/lib/core/cache";
+import { createFunction, toggleFunction } from "@/lib/functions/edit";
+import { refreshCatalogs } from "@/lib/providers/catalog";
+import { boot } from "@/lib/server/boot";
+import { Provider } from "./support/provider";
+import { createStorage } from "./support/server";
+import { ts } from "./support/world";
+
+test("a long reply reads no more from the database than a short one", async () => {
+  const provider = await new Provider().start();
+  const storage = await createStorage();
+  const stop = await boot(process.cwd(), { ...storage.env, OPENAI_API_BASE_URL: provider.url });
+  onTestFinished(async () => {
+    provider.stop();
+    await stop();
+    await storage.remove();
+  });
+  const user = await createUser(
+    { name: "Admin", email: "admin@example.com", password: "password" },
+    () => "admin",
+  );
+  const content =
+    ts(`valves: z.object({ a: z.number().default(1) }), userValves: z.object({ b: z.number().default(2) }),
+    stream(event, { valves, userValves }) { if (event.choices[0].delta.content) return textEvent(String(valves.a + userValves.b)); }`);
+  await createFunction(user.id, { id: "f", name: "F", content });
+  await toggleFunction("f", "isActive");
+  await toggleFunction("f", "isGlobal");
+  await refreshCatalogs();
+
+  let queries = 0;
+  subscribe("sluice:query", () => queries++);
+  async function count(chunks: number) {
+    provider.replies(...Array(chunks).fill("x"));
+    const form = { model: "alpha", stream: true, messages: [{ role: "user", content: "Hi" }] };
+    const text = await (await complete(new Request("http://localhost/"), user, form)).text();
+    expect(text.match(/"content":"3"/g)).toHaveLength(chunks);
+    const counted = queries;
+    queries = 0;
+    return counted;
+  }
+
+  forget("users");
+  expect(await count(10)).toBeGreaterThan(0);
+  expect([await count(10), await count(10_000)]).toEqual([0, 0]);
+});

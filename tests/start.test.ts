@@ -1,0 +1,100 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, expect, test } from "vitest";
+import { PASSWORD } from "./support/client";
+import { Server } from "./support/server";
+import { FUNCTIONS, ts, World } from "./support/world";
+
+let world: World;
+afterEach(() => world.stop());
+
+const keyed = ts(
+  `valves: z.object({ key: secret().default("") }), inlet(body, ctx) { body.key = ctx.valves.key; }`,
+);
+
+test("a second Sluice on the same folder refuses to start, and one after a crash has all the data", async () => {
+  world = await new World().start();
+  const { server, provider } = world;
+  await world.filter("keyed", keyed, { valves: { key: "valve-secret" } });
+  await expect(new Server(server.env).start()).rejects.toThrow(
+    `Another Sluice is already using the data folder ${server.env.DATA_DIR}`,
+  );
+  expect(await world.anonymous.call("/health")).toEqual({ status: true });
+
+  const next = provider.next();
+  const { chat_id } = await world.user.send("Before the crash");
+  await next;
+  await server.stop("SIGKILL");
+  await server.start();
+  const { messages } = await world.user.call(`/api/v1/chats/${chat_id}`);
+  expect(messages).toMatchObject([{ parts: [{ text: "Before the crash" }] }, { state: "interrupted" }]);
+  expect((await world.user.chat("After", { chat_id })).reply.text).toBe("Hello there");
+  expect(provider.last.key).toBe("valve-secret");
+
+  const files = readdirSync(server.env.DATA_DIR, { recursive: true, withFileTypes: true }).filter((entry) =>
+    entry.isFile(),
+  );
+  const holding = (text: string) =>
+    files.filter((file) => readFileSync(join(file.parentPath, file.name)).includes(text));
+  expect([...holding("valve-secret"), ...holding("provider-key-1"), ...holding(PASSWORD)]).toEqual([]);
+  if (!server.env.DATABASE_URL) expect(holding("Before the crash")).not.toEqual([]);
+});
+
+test("under another secret, a filter whose valves cannot be read blocks its turns", async () => {
+  world = await new World().start();
+  await world.filter("keyed", keyed, { valves: { key: "valve-secret" } });
+  await world.server.stop();
+  Object.assign(world.server.env, { AUTH_SECRET: "another", OPENAI_API_BASE_URL: world.provider.url });
+  await world.server.start();
+  expect((await world.admin.complete()).status).toBe(401);
+
+  const admin = world.clientFor(
+    await world.anonymous.call("/api/v1/auths/signin", { email: world.admin.email, password: PASSWORD }),
+  );
+  expect(await admin.complete()).toMatchObject({
+    status: 503,
+    detail: expect.stringContaining("cannot be decrypted"),
+  });
+  await admin.call(`${FUNCTIONS}/id/keyed/valves/update`, { key: "again" });
+  expect((await admin.complete()).text).toBe("Hello there");
+});
+
+test("through a proxy, the first account takes the printed code", async () => {
+  world = await new World().startEmpty();
+  const account = { name: "Admin", email: "admin@example.com", password: PASSWORD };
+  const signUp = (setup_code?: string) =>
+    world.anonymous.try(
+      "/api/v1/auths/signup",
+      { ...account, setup_code },
+      { headers: { "x-forwarded-for": "192.0.2.1" } },
+    );
+  expect(await signUp()).toMatchObject({ status: 403, error: { code: "setup_code" } });
+  expect(await signUp(/setup code: (\w+)/.exec(world.server.output)[1])).toMatchObject({
+    status: 200,
+    role: "admin",
+  });
+});
+
+test("a wrong setting is named", async () => {
+  world = new World();
+  await expect(world.startEmpty({ PORT: "eighty" })).rejects.toThrow(/Sluice cannot start\. PORT:/);
+});
+
+test.runIf(process.env.TEST_DATABASE_URL)(
+  "a change on one server reaches another on the same database",
+  async () => {
+    world = await new World().start({ AUTH_SECRET: "shared" });
+    const second = await new Server({
+      ...world.server.env,
+      DATA_DIR: join(world.server.env.DATA_DIR, "second"),
+    }).start();
+    const user = Object.assign(world.clientFor(world.user), { url: second.url });
+    try {
+      expect((await user.complete()).status).toBe(200);
+      await world.filter("guard", ts(`inlet() { throw new Error("No."); }`));
+      await expect.poll(async () => (await user.complete()).detail).toBe("No.");
+    } finally {
+      await second.stop();
+    }
+  },
+);

@@ -1,0 +1,99 @@
+import { Client, PASSWORD } from "./client";
+import { Provider } from "./provider";
+import { createStorage, Server } from "./server";
+
+export const FUNCTIONS = "/api/v1/functions";
+
+/** A TypeScript filter with these members. */
+export const ts = (members: string, before = "") =>
+  `import { defineFilter, lastMessage, mapText, replaceInStream, secret, textEvent, z } from "sluice";${before}\nexport default defineFilter({\n${members}\n});\n`;
+
+interface FilterOptions {
+  name?: string;
+  active?: boolean;
+  global?: boolean;
+  meta?: object;
+  valves?: object;
+}
+
+/** A running Sluice with an admin, a user, and a connection to a scripted provider. */
+export class World {
+  readonly provider = new Provider();
+  server: Server;
+  anonymous: Client;
+  admin: Client;
+  user: Client;
+  connection: { id: string };
+  private storage: Awaited<ReturnType<typeof createStorage>>;
+
+  /** Only the server and the provider, as on a first run. */
+  async startEmpty(env: Record<string, string> = {}) {
+    this.storage = await createStorage();
+    await this.provider.start();
+    this.server = await new Server({ ...this.storage.env, ...env }).start();
+    this.anonymous = new Client(this.server.url);
+    return this;
+  }
+
+  async start(env: Record<string, string> = {}) {
+    await this.startEmpty(env);
+    const account = { name: "Admin", email: "admin@example.com", password: PASSWORD };
+    this.admin = this.clientFor(await this.anonymous.call("/api/v1/auths/signup", account));
+    this.user = await this.addUser("user");
+    this.connection = await this.admin.call("/api/v1/connections", {
+      name: "Scripted",
+      url: this.provider.url,
+      key: "provider-key-1",
+    });
+    return this;
+  }
+
+  clientFor({ token, id, email }) {
+    return new Client(this.server.url, token, id, email);
+  }
+
+  async addUser(name: string, role = "user") {
+    return this.clientFor(
+      await this.admin.call("/api/v1/auths/add", {
+        name,
+        email: `${name}@example.com`,
+        password: PASSWORD,
+        role,
+      }),
+    );
+  }
+
+  /** Saves a filter. It is active and global unless the options say otherwise. */
+  async filter(
+    id: string,
+    content: string,
+    { name = id, active = true, global = true, meta, valves }: FilterOptions = {},
+  ) {
+    const saved = await this.admin.call(`${FUNCTIONS}/create`, { id, name, content, meta });
+    if (global) await this.admin.call(`${FUNCTIONS}/id/${id}/toggle/global`, {});
+    if (active) await this.admin.call(`${FUNCTIONS}/id/${id}/toggle`, {});
+    if (valves) await this.admin.call(`${FUNCTIONS}/id/${id}/valves/update`, valves);
+    return saved;
+  }
+
+  model(id: string, fields: object) {
+    return this.admin.call("/api/v1/models/model/update", { id, name: id, ...fields });
+  }
+
+  async log(id: string): Promise<string[]> {
+    return (await this.admin.call(`${FUNCTIONS}/id/${id}/log`)).map(({ text }) => text);
+  }
+
+  /** Removes every function and every model's record. */
+  async reset() {
+    this.provider.reset();
+    await this.admin.call(`${FUNCTIONS}/sync`, { functions: [] });
+    await this.admin.call("/api/v1/models/sync", { models: [] });
+  }
+
+  async stop() {
+    this.provider.stop();
+    await this.server?.stop();
+    await this.storage?.remove();
+  }
+}
