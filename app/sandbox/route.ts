@@ -6,9 +6,15 @@ addEventListener("message", async function receive({ source, data }) {
   removeEventListener("message", receive);
   if ("html" in data) {
     document.open();
-    document.write(data.html);
+    document.write("<!doctype html>" + data.html);
     document.close();
-    const report = () => parent.postMessage({ type: "iframe:height", height: document.documentElement.offsetHeight }, "*");
+    let excess;
+    const report = () => {
+      const height = document.documentElement.offsetHeight;
+      // A page that is sized by its frame stays taller than it by the same amount, however that grows.
+      if (height - innerHeight !== excess) parent.postMessage({ type: "iframe:height", height }, "*");
+      excess = height > innerHeight ? height - innerHeight : undefined;
+    };
     new ResizeObserver(report).observe(document.documentElement);
     return;
   }

@@ -16,7 +16,9 @@ const LINKS = { enabled: false };
 export default function RenderedMarkdown({ text, growing }: { text: string; growing: boolean }): ReactNode {
   const t = useTranslations("common");
   const { data: code } = useSWRImmutable(text.includes("```") && "highlighter", () =>
-    import("@streamdown/code").then((module) => module.code),
+    import("@streamdown/code").then((module) =>
+      module.createCodePlugin({ themes: ["github-light-default", "github-dark-default"] }),
+    ),
   );
   const plugins = useMemo(() => ({ cjk, code }), [code]);
   const translations = useMemo(() => ({ copyCode: t("copy"), copied: t("copied") }), [t]);

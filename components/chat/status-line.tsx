@@ -21,19 +21,14 @@ export function StatusLine({ history, live }: Props): ReactNode {
   if (!shown.length) return null;
 
   const line = (
-    <span
-      role="status"
-      aria-busy={busy}
-      className="flex min-w-0 items-center gap-2 text-muted-foreground text-sm"
-    >
+    <span className="flex min-w-0 items-center gap-2 text-muted-foreground text-sm">
       {busy && <LoaderCircle className="size-3.5 shrink-0 animate-spin" />}
       <span className={clsx("wrap-anywhere line-clamp-3", busy && "shimmer")}>
         {shown.at(-1)?.description}
       </span>
     </span>
   );
-  if (shown.length === 1) return line;
-  return (
+  const steps = (
     <Disclosure summary={line}>
       <ol aria-label={t("statusHistory")} className="space-y-1 border-l-2 pl-3 text-muted-foreground text-sm">
         {shown.slice(0, -1).map(({ description }, i) => (
@@ -44,5 +39,10 @@ export function StatusLine({ history, live }: Props): ReactNode {
         ))}
       </ol>
     </Disclosure>
+  );
+  return (
+    <div role="status" aria-busy={busy}>
+      {shown.length > 1 ? steps : line}
+    </div>
   );
 }

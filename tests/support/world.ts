@@ -8,6 +8,18 @@ export const FUNCTIONS = "/api/v1/functions";
 export const ts = (members: string, before = "") =>
   `import { defineFilter, lastMessage, mapText, replaceInStream, secret, textEvent, z } from "sluice";${before}\nexport default defineFilter({\n${members}\n});\n`;
 
+/** A Python filter with these members, which may be indented by any amount. */
+export function py(members: string) {
+  const margin = /^\n( *)/.exec(members)?.[1] ?? "";
+  const lines = members
+    .replace(/^\n/, "")
+    .split("\n")
+    .map((line) => `    ${line.slice(margin.length)}`);
+  return `import asyncio, os, random, time\nfrom pydantic import BaseModel, Field\n\nclass Filter:\n${lines.join("\n")}\n`;
+}
+
+export const LANGUAGES = ["typescript"] as ("typescript" | "python")[];
+
 interface FilterOptions {
   name?: string;
   active?: boolean;

@@ -1,0 +1,28 @@
+// The floor: a proxy that parses and rewrites each chunk, and does nothing else.
+import { Agent, createServer, request as forward } from "node:http";
+import { json } from "node:stream/consumers";
+import { createParser } from "eventsource-parser";
+import { listen } from "./child";
+
+const agent = new Agent({ keepAlive: true });
+
+listen(
+  createServer(async (request, response) => {
+    const body = JSON.stringify(await json(request));
+    forward(`${process.argv[2]}/v1/chat/completions`, { method: "POST", agent }, (upstream) => {
+      response.writeHead(200, { "content-type": "text/event-stream" });
+      let output = "";
+      const parser = createParser({
+        onEvent: ({ data }) => {
+          output += `data: ${data === "[DONE]" ? data : JSON.stringify(JSON.parse(data))}\n\n`;
+        },
+      });
+      upstream.setEncoding("utf8").on("end", () => response.end());
+      upstream.on("data", (text: string) => {
+        parser.feed(text);
+        response.write(output);
+        output = "";
+      });
+    }).end(body);
+  }),
+);
