@@ -67,9 +67,10 @@ function hashSources() {
   const hash = createHash("sha256");
   /** @param {string} path */
   const add = (path) => {
+    if (path.endsWith("__pycache__")) return;
     const file = join(root, path);
     if (statSync(file).isDirectory()) for (const name of readdirSync(file).sort()) add(join(path, name));
-    else if (!path.endsWith(".test.ts")) hash.update(path).update(readFileSync(file));
+    else if (!/\.(test\.ts|py)$/.test(path)) hash.update(path).update(readFileSync(file));
   };
   SOURCES.forEach(add);
   return hash.digest("hex");

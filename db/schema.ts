@@ -5,6 +5,10 @@ const text = customType<{ data: string }>({
   dataType: () => "text",
   toDriver: (value) => value.replaceAll("\0", "\uFFFD"),
 });
+const bytes = customType<{ data: Buffer; driverData: Uint8Array }>({
+  dataType: () => "bytea",
+  fromDriver: (value) => Buffer.from(value.buffer, value.byteOffset, value.length),
+});
 const time = () => timestamp({ withTimezone: true }).notNull().defaultNow();
 const owner = () =>
   text()
@@ -117,6 +121,20 @@ export const messages = pgTable(
     filtered: json().$type<{ text: string }>(),
   },
   (table) => [primaryKey({ columns: [table.chatId, table.id] })],
+);
+
+export const files = pgTable(
+  "files",
+  {
+    id: text().primaryKey(),
+    userId: owner(),
+    hash: text().notNull(),
+    /** Its name, type and size. */
+    meta: json().notNull(),
+    bytes: bytes().notNull(),
+    createdAt: time(),
+  },
+  (table) => [index().on(table.userId)],
 );
 
 /** Small values that may expire: each function's `store`, sign-in counters, model lists. */

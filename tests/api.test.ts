@@ -52,7 +52,7 @@ describe.each(["/v1", "/api"])("the openai client at %s", (path) => {
         message: "400 Guard: Not on a Monday.",
       });
     }
-    expect(provider.calls).toEqual([]);
+    expect(provider.bodies).toEqual([]);
   });
 });
 

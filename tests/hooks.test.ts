@@ -113,7 +113,7 @@ describe.each(LANGUAGES)("%s", (language) => {
       status: 500,
       detail: "Its inlet hook returned no body.",
     });
-    expect(provider.calls).toEqual([]);
+    expect(provider.bodies).toEqual([]);
   });
 
   test("an outlet that fails withholds a held reply, and leaves a live one standing", async () => {
@@ -208,7 +208,7 @@ describe.each(LANGUAGES)("%s", (language) => {
     await world.user.call(`/api/v1/chats/${events.chat_id}/stop`, {});
     await events.until(({ reply }) => reply.state === "stopped");
     await expect.poll(() => world.log("a")).toEqual(["stopped"]);
-    expect(provider.calls).toEqual([]);
+    expect(provider.bodies).toEqual([]);
   });
 
   test("work that outlives its hook can still emit", async () => {
@@ -294,7 +294,8 @@ describe.each(LANGUAGES)("%s", (language) => {
     // No reply ends until all fifty have begun.
     provider.script = (call) => {
       call.say("x");
-      if (provider.calls.length === 50) for (const one of provider.calls) one.say("x", "x").end();
+      if (provider.bodies.length === 50)
+        for (const one of provider.calls.filter(({ isTitle }) => !isTitle)) one.say("x", "x").end();
     };
     const turns = Array.from({ length: 50 }, (_, i) => (i % 2 ? world.user : world.admin).streamed(`t${i}`));
     const texts = (await Promise.all(turns)).map(({ text }) => text);

@@ -12,7 +12,8 @@ export function ReplyImage({ src, alt }: { src?: string | Blob; alt?: string }):
   const [allowed, setAllowed] = useState<string>();
   if (typeof src !== "string" || !URL.canParse(src, location.href)) return alt;
   const { protocol, host } = new URL(src, location.href);
-  if (protocol === "data:" || allowed === src) {
+  const ownFile = /^\/api\/v1\/files\/[\w-]+\/content$/.test(src);
+  if (protocol === "data:" || ownFile || allowed === src) {
     return (
       // biome-ignore lint/performance/noImgElement: the server must not fetch it, as next/image would
       <img

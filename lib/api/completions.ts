@@ -1,8 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
+import { tokenIn } from "@/lib/auth/authenticate";
 import type { User } from "@/lib/auth/users";
 import { refuseOthersChat } from "@/lib/chats/queries";
 import { isObject, omit } from "@/lib/core/json";
+import { refuseOthersFiles } from "@/lib/files/store";
+import { callerWithToken } from "@/lib/hosts/turns";
 import { lastMessage, textOf } from "@/lib/sdk/messages";
 import type { Body, Message, OutletBody } from "@/lib/sdk/types";
 import { runOutletsOn } from "@/lib/turn/outlet";
@@ -36,8 +39,10 @@ const NOT_FOR_INLETS = [
 
 async function turnInput(request: Request, user: User, form: Form, signal: AbortSignal): Promise<TurnInput> {
   if (form.chat_id) await refuseOthersChat(user.id, form.chat_id);
+  await refuseOthersFiles(user.id, form.files);
   return {
     user,
+    waiting: callerWithToken(tokenIn(request.headers))?.waiting,
     modelId: form.model,
     filterIds: form.filter_ids ?? [],
     request: requestInfo(request),

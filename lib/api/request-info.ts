@@ -1,12 +1,15 @@
-import { PEER_HEADER } from "@/lib/http/peer";
+import { ownOrigin } from "@/lib/core/settings";
+import { PEER_HEADER, peerAddress } from "@/lib/http/peer";
 import type { RequestInfo } from "@/lib/sdk/types";
 
 const WITHHELD = ["authorization", "cookie", PEER_HEADER];
 
-export function requestInfo({ method, url, headers }: Request): RequestInfo {
+export function requestInfo(request: Request): RequestInfo {
+  const { pathname, search } = new URL(request.url);
   return {
-    method,
-    url,
-    headers: Object.fromEntries([...headers].filter(([name]) => !WITHHELD.includes(name))),
+    method: request.method,
+    url: ownOrigin() + pathname + search,
+    address: peerAddress(request),
+    headers: Object.fromEntries([...request.headers].filter(([name]) => !WITHHELD.includes(name))),
   };
 }

@@ -39,15 +39,22 @@ export async function refuseOthersChat(userId: string, id: string): Promise<void
   if (await db().$count(chats, and(eq(chats.id, id), ne(chats.userId, userId)))) throw notFound("The chat");
 }
 
+export async function findChat(id: string): Promise<Chat | undefined> {
+  return (await db().select().from(chats).where(eq(chats.id, id)))[0];
+}
+
+export async function loadMessages(chatId: string): Promise<StoredMessage[]> {
+  const rows = await db().select().from(messages).where(eq(messages.chatId, chatId));
+  return rows.map(({ data, admitted, filtered }) => ({
+    message: data as ChatMessage,
+    admitted,
+    filtered: filtered?.text,
+  }));
+}
+
 /** The messages from the first to the chat's current one. */
 export async function loadBranch(chat: Chat): Promise<StoredMessage[]> {
-  const rows = await db().select().from(messages).where(eq(messages.chatId, chat.id));
-  const byId = new Map(
-    rows.map(({ id, data, admitted, filtered }) => [
-      id,
-      { message: data as ChatMessage, admitted, filtered: filtered?.text },
-    ]),
-  );
+  const byId = new Map((await loadMessages(chat.id)).map((stored) => [stored.message.id, stored]));
   const branch: StoredMessage[] = [];
   for (let at = byId.get(chat.currentId); at; at = byId.get(at.message.parentId ?? "")) branch.push(at);
   return branch.reverse();

@@ -2,10 +2,11 @@ const MB = 1024 * 1024;
 
 export const LIMITS = {
   requestBytes: 32 * MB,
+  uploadBytes: 50 * MB,
   functionSourceBytes: 1 * MB,
   providerEventBytes: 16 * MB,
-  /** One message from a host. Twice a request, so that an inlet can add to the largest one. */
-  hostMessageBytes: 64 * MB,
+  /** One message from a host. A host may escape a request's text to three times its size. */
+  hostMessageBytes: 128 * MB,
   /** What may wait for one host. */
   hostQueueCalls: 10_000,
   hostQueueBytes: 256 * MB,

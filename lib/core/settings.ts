@@ -13,6 +13,8 @@ const environment = z.object({
   AUTH_SECRET: z.string().optional(),
   OPENAI_API_BASE_URL: z.url({ protocol: /^https?$/, error: "must be an http(s) address" }).optional(),
   OPENAI_API_KEY: z.string().default(""),
+  FUNCTION_PYTHON: z.string().optional(),
+  FUNCTION_INSTALL: z.stringbool().default(true),
   FUNCTION_MEMORY_MB: z.coerce.number().int().min(128).default(512),
 });
 
@@ -37,4 +39,11 @@ export function configure(values: Settings): void {
 export function settings(): Settings {
   if (!slot.current) throw new Error("Sluice is not configured. Start it with npm start.");
   return slot.current;
+}
+
+/** Where this process is reached from its own machine. */
+export function ownOrigin(): string {
+  const { HOST, PORT } = settings();
+  const host = HOST === "0.0.0.0" || HOST === "::" ? "localhost" : HOST.includes(":") ? `[${HOST}]` : HOST;
+  return `http://${host}:${PORT}`;
 }

@@ -1,3 +1,4 @@
+import { rm } from "node:fs/promises";
 import { and, eq, not } from "drizzle-orm";
 import { z } from "zod";
 import { db } from "@/db/client";
@@ -5,6 +6,8 @@ import { functions } from "@/db/schema";
 import { changed } from "@/lib/core/cache";
 import { SluiceError } from "@/lib/core/errors";
 import { LIMITS, megabytes } from "@/lib/core/limits";
+import { runnable } from "@/lib/core/text";
+import { folderOf } from "@/lib/hosts/launch";
 import { dropLog, logOf } from "@/lib/hosts/log";
 import type { Shape } from "@/lib/hosts/protocol";
 import { functionStore } from "@/lib/hosts/services";
@@ -12,7 +15,7 @@ import { detachFilter } from "@/lib/models/records";
 import { describeProgram, withTrialHost } from "./inspect";
 import { type FunctionMeta, functionMeta } from "./meta";
 import { allFunctions, getFunction, type StoredFunction, toProgram } from "./registry";
-import { detectLanguage } from "./source";
+import { detectLanguage, frontmatter } from "./source";
 import { rejectedValues } from "./valves";
 
 export const functionForm = z.object({
@@ -83,6 +86,7 @@ export async function forgetFunctions(ids: string[]): Promise<void> {
   await changed("functions", "models", "users");
   for (const id of ids) {
     await functionStore(id).clear();
+    await rm(folderOf(id), { recursive: true, force: true, maxRetries: 3 });
     dropLog(id);
   }
 }
@@ -119,7 +123,9 @@ export async function prepare(
   }
   const language = form.language ?? detectLanguage(content);
   const shape = await withTrialHost(toProgram(id, language, content), async (host) => {
-    const shape = await describeProgram(host);
+    const found = await describeProgram(host);
+    const manifest = { ...frontmatter(runnable(content)), ...found.manifest };
+    const shape = { ...found, manifest, icon: manifest.icon_url || found.icon };
     const rejected =
       stored && !force && stored.source !== content ? await rejectedValues(host, shape, stored) : [];
     if (rejected.length) {

@@ -33,7 +33,7 @@ export async function withHost<T>(fn: StoredFunction, work: (host: Host) => Prom
 /** Puts a question other than a hook to a host. */
 export async function askHost<T>(host: Host, call: Call, limit = LOAD_LIMIT_MS): Promise<T> {
   const { value, failure } = await host.call(call, limit);
-  if (failure) throw badRequest(failure.message, { line: failure.line });
+  if (failure) throw badRequest(failure.message, { line: failure.line ?? undefined });
   return value as T;
 }
 

@@ -7,10 +7,18 @@ export function detectLanguage(source: string): Language {
   return typescript.test(source) ? "typescript" : "python";
 }
 
+/** The `key: value` lines of a docstring whose quotes are alone on the source's first line. */
+export function frontmatter(source: string): Record<string, string> {
+  const [, text = ""] = /^\s*"""[^\S\n]*\n((?:(?!.*""").*\n)*)/.exec(source) ?? [];
+  return Object.fromEntries(
+    [...text.matchAll(/^[^\S\n]*([a-z_]+):(.*)/gim)].map(([, key, value]) => [key, value?.trim()]),
+  );
+}
+
 /** The `title` or `description` of a docstring's frontmatter or of `defineFilter`, to fill a form with. */
 export function declared(source: string, key: "title" | "description"): string | undefined {
-  const frontmatter = /^\s*"""[^\S\n]*\n([\s\S]*?)"""/.exec(source)?.[1];
-  if (frontmatter) return new RegExp(`^[^\\S\\n]*${key}:(.+)`, "im").exec(frontmatter)?.[1]?.trim();
+  const written = frontmatter(source)[key];
+  if (written) return written;
   const definition = source.slice(Math.max(0, source.search(/export\s+default/)));
   return new RegExp(`^(?:export\\s+default[^{\\n]*\\{ ?|\\t| {2}| {4})${key}: *(["'\`])(.+?)\\1`, "m").exec(
     definition,

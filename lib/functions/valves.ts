@@ -4,10 +4,11 @@ import { functions, userValves } from "@/db/schema";
 import { cached, changed } from "@/lib/core/cache";
 import { seal, unseal } from "@/lib/core/crypto";
 import { badRequest } from "@/lib/core/errors";
-import { type JsonObject, omit } from "@/lib/core/json";
+import { isObject, type JsonObject, omit } from "@/lib/core/json";
 import type { Host } from "@/lib/hosts/host";
-import type { Shape, Validation, ValveKind } from "@/lib/hosts/protocol";
+import type { Shape, Validation, ValveKind, ValveSchema } from "@/lib/hosts/protocol";
 import type { Program } from "@/lib/hosts/supervisor";
+import type { User } from "@/lib/sdk/types";
 import { askHost, withHost, withTrialHost } from "./inspect";
 import type { StoredFunction } from "./registry";
 import { declaresPriority, mergeValues, publicSchema, publicValues, secretsIn } from "./valve-schema";
@@ -47,6 +48,26 @@ export function describeErrors(errors: Validation["errors"]): string {
   return Object.entries(errors)
     .map(([name, message]) => (name ? `${name}: ${message}` : message))
     .join("; ");
+}
+
+/** The schema for a form, with the choices that the function works out for this user. */
+export async function formSchema(
+  fn: StoredFunction,
+  kind: ValveKind,
+  user: User,
+): Promise<ValveSchema | null> {
+  const schema = publicSchema(fn.shape, kind);
+  const properties = Object.entries(schema?.properties ?? {});
+  if (!properties.some(([, { input }]) => isObject(input) && typeof input.options === "string"))
+    return schema;
+  const choices = await withHost(fn, (host) => askHost<JsonObject>(host, { type: "options", kind, user }));
+  const filled = properties.map(([name, property]) => [
+    name,
+    choices[name]
+      ? { ...property, input: { ...(property.input as JsonObject), options: choices[name] } }
+      : property,
+  ]);
+  return { ...schema, properties: Object.fromEntries(filled) };
 }
 
 /** With a `userId`, these two work on that user's valves, and without on the admin's. */

@@ -3,9 +3,9 @@ import type { Readable, Writable } from "node:stream";
 import { messageOf, SluiceError } from "@/lib/core/errors";
 import { LIMITS, megabytes } from "@/lib/core/limits";
 import { Deadlines, type Timed } from "./deadlines";
-import { kill } from "./launch";
 import { readLines } from "./lines";
 import type { FunctionLog } from "./log";
+import { kill } from "./process";
 import {
   type Call,
   type Done,
@@ -19,6 +19,8 @@ interface Pending extends Timed {
   resolve(done: Done): void;
   reject(error: SluiceError): void;
 }
+
+type Pipes = [Writable, Readable, Readable, Writable, Readable, Writable];
 
 interface Listeners {
   /** Serves what the function asks of the server. */
@@ -37,6 +39,7 @@ const crashed = (message: string): SluiceError => new SluiceError(500, "filter_c
 /** The server's end of one host process. */
 export class Host {
   private readonly input: Writable;
+  private readonly blockingAnswers: Writable;
   private readonly deadlines = new Deadlines<Pending>({
     ping: () => this.call({ type: "ping" }, Infinity),
     expire: (call, stuck) => {
@@ -61,7 +64,8 @@ export class Host {
     private readonly log: FunctionLog,
     private readonly listeners: Listeners,
   ) {
-    const [, stdout, stderr, input, output] = child.stdio as [null, Readable, Readable, Writable, Readable];
+    const [stdin, stdout, stderr, input, output, answers] = child.stdio as unknown as Pipes;
+    this.blockingAnswers = answers;
     this.input = input;
     log.follow(stdout, "info");
     log.follow(stderr, "error");
@@ -74,7 +78,7 @@ export class Host {
       onOverflow: () => this.crash(`It returned more than ${megabytes(LIMITS.hostMessageBytes)}.`),
     });
     // A broken pipe means that the process is gone, which "exit" reports better.
-    for (const pipe of [stdout, stderr, input, output]) pipe.on("error", () => {});
+    for (const pipe of [stdin, stdout, stderr, input, output, answers]) pipe.on("error", () => {});
     child.on("error", (error) => this.crash(`Its host could not be started: ${error.message}`));
     child.on("exit", (code, signal) => {
       if (!this.ended) listeners.onUnfit(this);
@@ -160,13 +164,15 @@ export class Host {
     const asking =
       method === "ask" ? [...this.deadlines.calls.values()].filter((call) => call.turn === turn) : [];
     for (const call of asking) call.waiting++;
+    let answer: { value: unknown } | { error: string };
     try {
-      const value = await this.listeners.onRequest(request);
-      if (id !== undefined) this.send({ type: "answer", id, value });
+      answer = { value: await this.listeners.onRequest(request) };
     } catch (error) {
-      if (id !== undefined) this.send({ type: "answer", id, error: messageOf(error) });
-      else this.log.fail(`${method}: ${messageOf(error)}`);
+      answer = { error: messageOf(error) };
     }
+    if (request.blocking) this.blockingAnswers.write(`${JSON.stringify(answer)}\n`);
+    else if (id !== undefined) this.send({ type: "answer", id, ...answer });
+    else if ("error" in answer) this.log.fail(`${method}: ${answer.error}`);
     for (const call of asking) call.waiting--;
   }
 }

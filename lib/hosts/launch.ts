@@ -1,36 +1,50 @@
 import type { ChildProcess } from "node:child_process";
+import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { badRequest } from "@/lib/core/errors";
 import { settings } from "@/lib/core/settings";
+import { singleton } from "@/lib/core/singleton";
+import { startProcess } from "./process";
 import type { Language } from "./protocol";
+import { pythonFile, pythonFor } from "./python/environment";
 
-// Turbopack would try to bundle what an imported `spawn` starts.
-const { spawn } = process.getBuiltinModule("node:child_process");
+/** By function: what is being done before its host can start, such as a line from the installer. */
+export const progress = singleton("host-progress", () => new Map<string, string>());
 
-const WITHHELD = /^(AUTH_|NEXT|__NEXT|PG[A-Z]|POSTGRES_|OPENAI_API_|DATABASE_URL$|DATA_DIR$|NODE_OPTIONS$)/;
-
-/** Starts an empty host for a language. */
-export function launch(language: Language): ChildProcess {
-  if (language !== "typescript") {
-    throw badRequest("This looks like Python, which Sluice cannot run. TypeScript needs a default export.");
-  }
-  const { root, FUNCTION_MEMORY_MB } = settings();
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !WITHHELD.test(name)));
-  const program = join(/* turbopackIgnore: true */ root, "dist", "host", "main.js");
-  // The heap's limit makes V8 collect garbage well before the host reaches its own.
-  const heap = `--max-old-space-size=${Math.floor(FUNCTION_MEMORY_MB * 0.75)}`;
-  return spawn(process.execPath, [heap, "--max-semi-space-size=4", program, String(FUNCTION_MEMORY_MB)], {
-    env: env as NodeJS.ProcessEnv,
-    stdio: ["ignore", "pipe", "pipe", "pipe", "pipe"],
-    // A group of its own: Ctrl-C does not reach it, and what it starts ends with it.
-    detached: process.platform !== "win32",
-  });
+/** A function's working folder. */
+export function folderOf(id: string): string {
+  return join(/* turbopackIgnore: true */ settings().DATA_DIR, "functions", id);
 }
 
-export function kill(child: ChildProcess): void {
-  try {
-    if (child.pid) process.kill(-child.pid, "SIGKILL");
-  } catch {
-    child.kill("SIGKILL");
+/** Starts an empty host that can run this source. */
+export async function launch(id: string, language: Language, source: string): Promise<ChildProcess> {
+  const [command, ...args] = await commandFor(id, language, source);
+  const cwd = folderOf(id);
+  await mkdir(cwd, { recursive: true });
+  // A group of its own: Ctrl-C does not reach it, and what it starts ends with it.
+  const detached = process.platform !== "win32";
+  const megabytes = String(settings().FUNCTION_MEMORY_MB);
+  return startProcess(
+    command,
+    [...args, megabytes],
+    { cwd, detached, stdio: Array(6).fill("pipe") },
+    { DATA_DIR: cwd },
+  );
+}
+
+async function commandFor(id: string, language: Language, source: string): Promise<[string, ...string[]]> {
+  if (language === "python") {
+    const python = await pythonFor(source, (line) => progress.set(id, line)).finally(() =>
+      progress.delete(id),
+    );
+    return [python, "-X", "utf8", pythonFile("main.py")];
   }
+  const { root, FUNCTION_MEMORY_MB } = settings();
+  // The heap's limit makes V8 collect garbage well before the host reaches its own.
+  const heap = `--max-old-space-size=${Math.floor(FUNCTION_MEMORY_MB * 0.75)}`;
+  return [
+    process.execPath,
+    heap,
+    "--max-semi-space-size=4",
+    join(/* turbopackIgnore: true */ root, "dist", "host", "main.js"),
+  ];
 }

@@ -1,7 +1,7 @@
 // The server and a host exchange lines of JSON, each line an array of these messages. The host reads
 // from file descriptor 3 and writes to 4. Its standard output and error are the function's log.
 import type { JsonObject } from "../core/json";
-import type { Model, RequestInfo, User } from "../sdk/types";
+import type { Body, Model, RequestInfo, User } from "../sdk/types";
 
 export const HOOKS = ["inlet", "request", "stream", "flush", "outlet"] as const;
 export type Hook = (typeof HOOKS)[number];
@@ -20,6 +20,9 @@ export interface Shape {
   hooks: Hook[];
   toggle: boolean;
   icon?: string;
+  fileHandler: boolean;
+  /** Its `stream` or `flush` hook wants the request that the chunks answer. */
+  streamReadsBody?: boolean;
   /** `title`, `description` and whatever else the source says about itself. */
   manifest: Record<string, string>;
   valves: ValveSchema | null;
@@ -54,7 +57,8 @@ export interface HookCall {
   input?: unknown;
   task?: string;
   context?: TurnContext;
-  /** These two are sent when the host has not seen their present value. */
+  /** These three are sent when the host has not seen their present value. */
+  body?: Body;
   model?: Model;
   metadata?: MetadataPatch;
 }
@@ -64,6 +68,8 @@ export type Call =
   | { type: "load"; name: string; source: string }
   | { type: "describe" }
   | { type: "validate"; kind: ValveKind; values: JsonObject }
+  /** By valve, the choices of those whose schema names a method in place of a list. */
+  | { type: "options"; kind: ValveKind; user: User }
   | { type: "ping" }
   | HookCall;
 
@@ -85,8 +91,10 @@ export interface Failure {
   /** The class of what was thrown. */
   kind: string;
   message: string;
+  /** The function threw it itself, so the message was written for people to read. */
+  deliberate?: boolean;
   /** In the function's own source. */
-  line?: number;
+  line?: number | null;
   trace?: string;
 }
 
@@ -106,7 +114,9 @@ export interface HostRequest {
   type: "request";
   id?: number;
   turn: number;
-  method: "emit" | "ask" | "complete" | "store";
+  method: "emit" | "ask" | "complete" | "store" | "records" | "upload";
+  /** The caller's thread waits for the answer, which therefore goes to descriptor 5, alone on its line. */
+  blocking?: boolean;
   args: unknown[];
 }
 

@@ -22,7 +22,7 @@ export interface Lease {
   release(): void;
 }
 
-export const LOAD_LIMIT_MS = 20_000;
+export const LOAD_LIMIT_MS = 30_000;
 /** How long a replaced host may go on serving its turns. */
 const DRAIN_MS = 10 * 60_000;
 const BACK_OFF_MS = [0, 0, 250, 500, 1000, 2000, 5000];
@@ -35,17 +35,16 @@ export async function startHost(
   log: FunctionLog,
   onUnfit: (host: Host) => void = () => {},
 ): Promise<Host> {
-  const host = new Host(launch(program.language), log, {
+  const source = runnable(program.source);
+  const host = new Host(await launch(program.id, program.language, source), log, {
     onRequest: (request) => serveRequest(program.id, request),
     onUnfit,
   });
   all.hosts.add(host);
   try {
-    const { failure } = await host.call(
-      { type: "load", name: program.id, source: runnable(program.source) },
-      LOAD_LIMIT_MS,
-    );
-    if (failure) throw new SluiceError(400, "invalid_source", failure.message, { line: failure.line });
+    const { failure } = await host.call({ type: "load", name: program.id, source }, LOAD_LIMIT_MS);
+    if (failure)
+      throw new SluiceError(400, "invalid_source", failure.message, { line: failure.line ?? undefined });
     return host;
   } catch (error) {
     stopHost(host);

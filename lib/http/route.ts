@@ -3,8 +3,11 @@ import type { User } from "@/lib/auth/users";
 import { SluiceError, toSluiceError } from "@/lib/core/errors";
 import { errorResponse } from "./error-response";
 
-/** Who may call a route. `account` includes those that wait for approval. */
-type Access = "public" | "account" | "user" | "admin";
+/**
+ * Who may call a route. `account` includes those that wait for approval, and `caller` a function that
+ * acts for a user with its turn's token.
+ */
+type Access = "public" | "account" | "caller" | "user" | "admin";
 
 interface Call<A extends Access> {
   request: Request;
@@ -32,7 +35,7 @@ export function route<A extends Access>(access: A, handle: (call: Call<A>) => un
 }
 
 async function requireUser(request: Request, access: Access): Promise<User> {
-  const user = await authenticate(request.headers);
+  const user = await authenticate(request.headers, { turnTokens: access === "caller" });
   if (!user)
     throw new SluiceError(401, "unauthorized", "Sign in, or send a valid API key as a Bearer token.");
   if (access !== "account" && user.role === "pending") {

@@ -74,6 +74,8 @@ export interface Filter<V extends z.ZodObject = z.ZodObject, U extends z.ZodObje
   icon?: string;
   /** Lets users switch the filter on and off in each chat. Otherwise it always runs. */
   toggle?: boolean;
+  /** The filter deals with the turn's files itself: their references are removed after the inlets. */
+  fileHandler?: boolean;
   /** Settings for admins. */
   valves?: V;
   /** Settings for each user. */

@@ -124,9 +124,12 @@ export interface Completion {
   [key: string]: unknown;
 }
 
-/** The HTTP request that began the turn, without its credentials. */
+/** The HTTP request that began the turn. Its credentials are replaced by a token for this turn. */
 export interface RequestInfo {
   method: string;
+  /** With the origin at which a function reaches this server. */
   url: string;
+  /** The caller's IP address, or its proxy's. */
+  address: string;
   headers: Record<string, string>;
 }

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import next from "next";
 import { isLoopback, needsAdmin, setupCode } from "@/lib/auth/setup";
 import { messageOf } from "@/lib/core/errors";
-import { settings } from "@/lib/core/settings";
+import { configure, ownOrigin, settings } from "@/lib/core/settings";
 import { PEER_HEADER } from "@/lib/http/peer";
 import { finishRunningTurns } from "@/lib/turn/running";
 import { boot } from "./boot";
@@ -31,6 +31,7 @@ async function start({ root, dev }: { root: string; dev: boolean }): Promise<voi
     throw new Error(`Port ${PORT} is in use. Stop what uses it, or set PORT to another.`);
   });
   const { port } = server.address() as AddressInfo;
+  configure({ ...settings(), PORT: port });
 
   const app = next({ dev, dir: root, hostname: HOST, port, httpServer: server });
   const prepared = app.prepare().then(() => app.getRequestHandler());
@@ -52,8 +53,7 @@ async function start({ root, dev }: { root: string; dev: boolean }): Promise<voi
     });
   }
 
-  const host = HOST === "0.0.0.0" || HOST === "::" ? "localhost" : HOST.includes(":") ? `[${HOST}]` : HOST;
-  const lines = [`Sluice is running at http://${host}:${port}`];
+  const lines = [`Sluice is running at ${ownOrigin()}`];
   if (await needsAdmin()) {
     const when = isLoopback(HOST) ? "Through a proxy, that" : "That";
     lines.push(`Open it to create the admin account. ${when} takes this setup code: ${setupCode()}`);

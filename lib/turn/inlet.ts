@@ -26,7 +26,9 @@ export async function runInlets(turn: Turn, input: ChatTurnInput): Promise<Body>
     await turn.reroute(body.model);
     body = { ...defaultsOf(turn.model), ...(omit(body, inherited) as Body) };
   }
-  return body;
+  if (!turn.chain.some(({ fn }) => fn.shape.fileHandler)) return body;
+  turn.metadata.apply({ set: {}, unset: ["files"] });
+  return omit(body, ["files"]) as Body;
 }
 
 export async function runBodyHook(

@@ -7,9 +7,9 @@ import { describeErrors, validate, valuesForHost } from "@/lib/functions/valves"
 import type { Host } from "@/lib/hosts/host";
 import { logOf } from "@/lib/hosts/log";
 import type { Done, Failure, Hook, HookCall, TurnContext, ValveKind } from "@/lib/hosts/protocol";
-import { closeServices, openServices } from "@/lib/hosts/services";
 import { type Lease, leaseHost } from "@/lib/hosts/supervisor";
-import type { Model } from "@/lib/sdk/types";
+import { type OpenTurn, openTurn } from "@/lib/hosts/turns";
+import type { Body, Model } from "@/lib/sdk/types";
 import { lateServices, turnServices } from "./services";
 import type { Turn } from "./turn";
 import type { TextChange } from "./types";
@@ -34,10 +34,11 @@ export class RunningFilter {
   /** The hook that is being called. */
   current: Hook | undefined;
   private readonly lease: Lease;
-  private readonly number: number;
+  private readonly open: OpenTurn;
   private host: Host | undefined;
   private context: TurnContext | undefined;
   private seenModel: Model | undefined;
+  private seenPayload: Body | undefined;
   private seenMetadata = 0;
 
   constructor(
@@ -45,7 +46,8 @@ export class RunningFilter {
     private readonly turn: Turn,
   ) {
     this.lease = leaseHost(fn);
-    this.number = openServices(turnServices(turn, this));
+    const { user, waiting = [] } = turn.input;
+    this.open = openTurn(turnServices(turn, this), { userId: user.id, waiting: [...waiting, fn.id] });
   }
 
   has(hook: Hook): boolean {
@@ -59,7 +61,8 @@ export class RunningFilter {
   /** Waits for the host, and checks the valves. A failure here blocks the turn, whatever `on_error` says. */
   async prepare(storedUserValves: JsonObject | null | undefined): Promise<void> {
     const { fn } = this;
-    const { user, chatId, messageId, request, screen } = this.turn.input;
+    const { user, chatId, messageId, request: given, screen } = this.turn.input;
+    const request = { ...given, headers: { ...given.headers, authorization: `Bearer ${this.open.token}` } };
     try {
       const host = await this.lease.host;
       const valves = await this.check(host, "valves", fn.valves);
@@ -79,9 +82,11 @@ export class RunningFilter {
     const { turn, host } = this;
     if (hook !== "outlet") turn.throwIfStopped();
     if (!host) throw new Error("The filter was not prepared.");
-    const call: HookCall = { type: "hook", turn: this.number, hook, input, task };
+    const call: HookCall = { type: "hook", turn: this.open.number, hook, input, task };
     if (!this.seenModel) call.context = this.context;
     if (this.seenModel !== turn.hookModel) call.model = this.seenModel = turn.hookModel;
+    if (this.fn.shape.streamReadsBody && this.seenPayload !== turn.payload)
+      call.body = this.seenPayload = turn.payload;
     call.metadata = turn.metadata.since(this.seenMetadata);
     this.seenMetadata = turn.metadata.version;
 
@@ -122,17 +127,17 @@ export class RunningFilter {
   }
 
   abort(): void {
-    if (this.seenModel && this.current !== "outlet") this.host?.send({ type: "abort", turn: this.number });
+    if (this.seenModel && this.current !== "outlet")
+      this.host?.send({ type: "abort", turn: this.open.number });
   }
 
   close(): void {
-    if (this.seenModel) this.host?.send({ type: "end", turn: this.number });
-    closeServices(this.number, lateServices(this.turn, this));
+    if (this.seenModel) this.host?.send({ type: "end", turn: this.open.number });
+    this.open.close(lateServices(this.turn, this));
     this.lease.release();
   }
 
-  private thrown(hook: Hook, { kind, message, line, trace }: Failure): SluiceError {
-    const deliberate = kind === "Error" || kind === "Exception";
+  private thrown(hook: Hook, { kind, message, deliberate, line, trace }: Failure): SluiceError {
     const onRequest = hook === "inlet" || hook === "request";
     const summary = `${hook}${line ? `, line ${line}` : ""}: ${deliberate ? "" : `${kind}: `}${message}`;
     // Refusing a message is a filter doing its job, and no cause to flag it.
@@ -140,7 +145,7 @@ export class RunningFilter {
     else logOf(this.fn.id).fail(summary, trace);
     if (onRequest) return this.error(400, "filter_refused", message || "The message was refused.");
     // The runtime's own messages can quote the text that the hook choked on, which must not be released.
-    return this.error(400, "filter_failed", deliberate ? message : `Its ${hook} hook failed with a ${kind}.`);
+    return this.error(400, "filter_failed", deliberate ? message : `Its ${hook} hook failed with ${kind}.`);
   }
 
   private async check(

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { badRequest } from "@/lib/core/errors";
 import { isObject } from "@/lib/core/json";
 import { guardsReply } from "@/lib/functions/selection";
-import type { TurnServices } from "@/lib/hosts/services";
+import type { TurnServices } from "@/lib/hosts/turns";
 import { parse } from "@/lib/http/parse";
 import type { Body, UiEvent } from "@/lib/sdk/types";
 import type { RunningFilter } from "./running-filter";

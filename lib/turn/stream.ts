@@ -16,6 +16,7 @@ export async function streamRound(turn: Turn, payload: Body, reply: Reply): Prom
     .filter((filter) => filter.has("stream") || filter.has("flush"))
     .map((filter) => new Stage(filter));
   turn.round = round;
+  turn.payload = payload;
 
   try {
     for (let done = false; !done; ) {

@@ -6,7 +6,7 @@ import type { Hook } from "@/lib/hosts/protocol";
 import { toHookModel } from "@/lib/models/entry";
 import { type ResolvedModel, resolveModel } from "@/lib/models/resolve";
 import type { Round } from "@/lib/providers/round";
-import type { Model } from "@/lib/sdk/types";
+import type { Body, Model } from "@/lib/sdk/types";
 import { TurnMetadata } from "./metadata";
 import { runningTurns } from "./running";
 import { RunningFilter } from "./running-filter";
@@ -22,6 +22,8 @@ export class Turn {
   /** What stages throw once the turn is stopped. */
   stopReason: SluiceError | undefined;
   round: Round | undefined;
+  /** The request that the round answers. */
+  payload: Body | undefined;
   /** Outlets have run: nothing more can pass through the filters. */
   replyIsFinal = false;
   /** Code, valves and order are fixed for the turn. */

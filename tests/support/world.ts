@@ -18,7 +18,7 @@ export function py(members: string) {
   return `import asyncio, os, random, time\nfrom pydantic import BaseModel, Field\n\nclass Filter:\n${lines.join("\n")}\n`;
 }
 
-export const LANGUAGES = ["typescript"] as ("typescript" | "python")[];
+export const LANGUAGES = ["typescript", "python"] as const;
 
 interface FilterOptions {
   name?: string;

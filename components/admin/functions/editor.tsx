@@ -18,6 +18,7 @@ import { useUnsaved } from "../../use-unsaved";
 import { Page } from "../page";
 import { CodeEditor } from "./code-editor";
 import { NextStep } from "./next-step";
+import { Progress } from "./progress";
 import { FunctionSettings, type Settings } from "./settings";
 import { TEMPLATES } from "./templates";
 
@@ -139,6 +140,7 @@ function Editor({ start }: { start: Stored | null }): ReactNode {
         ) : (
           <FormError of={save} shown={["id", "name", "meta.timeout"]} />
         )}
+        {save.pending && <Progress id={draft.id || suggested.id} />}
         {created && saved && <NextStep fn={saved} onChange={setSaved} />}
         <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_19rem]">
           <div className="min-w-0 space-y-3">

@@ -11,6 +11,7 @@ const turns = new Map<number, Turn>();
 async function perform(call: Call & { id: number }): Promise<Omit<Done, "type" | "id">> {
   switch (call.type) {
     case "ping":
+    case "options":
       return {};
     case "load":
       return { value: await program.load(call.source) };

@@ -23,6 +23,7 @@ const definition = z.looseObject({
   description: z.string().optional(),
   icon: z.string().optional(),
   toggle: z.boolean().optional(),
+  fileHandler: z.boolean().optional(),
   valves,
   userValves: valves,
   ...Object.fromEntries(HOOKS.map((name) => [name, hook])),
@@ -48,12 +49,13 @@ class Program {
   }
 
   async describe(): Promise<Shape> {
-    const { title, description, icon, toggle = false, outlet } = this.filter;
+    const { title, description, icon, toggle = false, fileHandler = false, outlet } = this.filter;
     const { onlyReadsOrAppends } = await import("./outlet-analysis");
     return {
       hooks: HOOKS.filter((name) => this.filter[name]),
       toggle,
       icon,
+      fileHandler,
       manifest: { ...(title && { title }), ...(description && { description }) },
       valves: this.schema("valves"),
       userValves: this.schema("userValves"),
@@ -81,7 +83,11 @@ class Program {
     if (thrown instanceof SourceError)
       return { kind: "SourceError", message: thrown.message, line: thrown.line };
     if (!(thrown instanceof Error)) {
-      return { kind: "Error", message: typeof thrown === "string" ? thrown : inspect(thrown) };
+      return {
+        kind: "Error",
+        deliberate: true,
+        message: typeof thrown === "string" ? thrown : inspect(thrown),
+      };
     }
     let line: number | undefined;
     const frames = (thrown.stack ?? "").split("\n").filter((frame) => frame.includes(`${FILE}:`));
@@ -92,7 +98,7 @@ class Program {
       return `line ${entry.originalLine + 1}`;
     });
     const message = String(thrown.message).replace(/data:text\/javascript;base64,\S*/g, FILE);
-    return { kind: thrown.name, message, line, trace };
+    return { kind: thrown.name, message, deliberate: thrown.name === "Error", line, trace };
   }
 
   private declared(kind: ValveKind, values: JsonObject): JsonObject {

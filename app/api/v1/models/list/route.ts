@@ -4,7 +4,7 @@ import { recordsVisibleTo } from "@/lib/models/entry";
 
 const PAGE = 30;
 
-export const GET = route("user", async ({ request, user }) => {
+export const GET = route("caller", async ({ request, user }) => {
   const records = await recordsVisibleTo(user);
   const end = page(request) * PAGE;
   return { items: records.slice(end - PAGE, end), total: records.length };

@@ -1,5 +1,5 @@
 import { getFunction } from "@/lib/functions/registry";
-import { publicSchema } from "@/lib/functions/valve-schema";
+import { formSchema } from "@/lib/functions/valves";
 import { route } from "@/lib/http/route";
 
-export const GET = route("admin", async ({ id }) => publicSchema((await getFunction(id)).shape, "valves"));
+export const GET = route("admin", async ({ user, id }) => formSchema(await getFunction(id), "valves", user));

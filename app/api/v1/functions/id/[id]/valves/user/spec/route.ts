@@ -1,7 +1,7 @@
-import { publicSchema } from "@/lib/functions/valve-schema";
+import { formSchema } from "@/lib/functions/valves";
 import { getVisibleFunction } from "@/lib/functions/visibility";
 import { route } from "@/lib/http/route";
 
 export const GET = route("user", async ({ user, id }) =>
-  publicSchema((await getVisibleFunction(user, id)).shape, "userValves"),
+  formSchema(await getVisibleFunction(user, id), "userValves", user),
 );

@@ -1,0 +1,1 @@
+"""The parts of Open WebUI's package that filters import most, served by Sluice."""

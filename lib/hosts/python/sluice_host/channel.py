@@ -1,0 +1,103 @@
+"""The host's end of the protocol. Any thread may send."""
+
+import asyncio
+import itertools
+import json
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+Json = dict[str, Any]
+
+INPUT, OUTPUT, BLOCKING_ANSWERS = 3, 4, 5
+#: Keeps many large answers from adding up to one line that the server would refuse.
+FLUSH_LENGTH = 1024 * 1024
+
+encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=to_jsonable_python).encode
+
+_writer = open(OUTPUT, "wb")  # noqa: SIM115 - these stay open for as long as the process lives
+_answers = open(BLOCKING_ANSWERS, "rb")  # noqa: SIM115
+_writing = threading.RLock()
+_waiting = threading.Lock()
+_outbox: list[str] = []
+_ids = itertools.count(1)
+_awaited: dict[int, Future[Json]] = {}
+
+
+def send(message: Json) -> None:
+    """Queues a message until the next `flush`."""
+    text = encode(message)
+    with _writing:
+        _outbox.append(text)
+        if len(text) > FLUSH_LENGTH:
+            flush()
+
+
+def flush() -> None:
+    with _writing:
+        if _outbox:
+            line = f"[{','.join(_outbox)}]\n"
+            _outbox.clear()
+            _writer.write(line.encode())
+            _writer.flush()
+
+
+def tell(turn: int, method: str, argument: object, **more: object) -> None:
+    send({"type": "request", "turn": turn, "method": method, "args": [argument], **more})
+    flush()
+
+
+async def request(turn: int, method: str, argument: object) -> Any:
+    number = next(_ids)
+    answer = _awaited[number] = Future()
+    try:
+        tell(turn, method, argument, id=number)
+        return _value_of(await asyncio.wrap_future(answer))
+    finally:
+        del _awaited[number]
+
+
+def request_now(method: str, argument: object) -> Any:
+    """Holds the calling thread until the answer is there. That comes by its own way, not through the loop."""
+    with _waiting:
+        tell(0, method, argument, id=next(_ids), blocking=True)
+        return _value_of(json.loads(_answers.readline()))
+
+
+def _value_of(answer: Json) -> Any:
+    if "error" in answer:
+        raise RuntimeError(answer["error"])
+    return answer.get("value")
+
+
+def listen(on_messages: Callable[[list[Json]], None]) -> None:
+    pieces: list[bytes] = []
+
+    def read() -> None:
+        data = os.read(INPUT, 65536)
+        if not data:
+            os._exit(0)
+        *ends, rest = data.split(b"\n")
+        for end in ends:
+            messages = json.loads(b"".join([*pieces, end]))
+            pieces.clear()
+            on_messages([message for message in messages if not _is_answer(message)])
+        if rest:
+            pieces.append(rest)
+
+    for descriptor in (INPUT, OUTPUT, BLOCKING_ANSWERS):
+        os.set_inheritable(descriptor, False)
+    asyncio.get_running_loop().add_reader(INPUT, read)
+
+
+def _is_answer(message: Json) -> bool:
+    if message["type"] != "answer":
+        return False
+    answer = _awaited.get(message["id"])
+    if answer and answer.set_running_or_notify_cancel():
+        answer.set_result(message)
+    return True

@@ -1,0 +1,84 @@
+"""Calls a filter's hooks."""
+
+import asyncio
+import inspect
+import json
+from time import monotonic
+from typing import Any
+
+from . import channel
+from .channel import Json
+from .failure import explain
+from .program import program
+from .turn import Turn
+
+#: While chunks keep the host busy, the server hears from it at least this often.
+NOTICE_SECONDS = 0.05
+_noticed_at = 0.0
+
+
+def batch_arrived() -> None:
+    global _noticed_at
+    _noticed_at = monotonic()
+
+
+def announce(call_id: int) -> None:
+    channel.send({"type": "started", "id": call_id})
+    channel.flush()
+    batch_arrived()
+
+
+async def run_hook(call: Json, turn: Turn) -> Json:
+    name, given = call["hook"], call.get("input")
+    turn.running = asyncio.current_task()
+    try:
+        if name == "stream":
+            return await _run_stream(call["id"], call["input"], turn)
+        if name == "flush":
+            return {"value": _to_events(await _invoke(name, None, turn))}
+        turn.body = body = given or {}
+        if name != "outlet":
+            body["metadata"] = turn.metadata.values
+        result = await _invoke(name, body, turn)
+    finally:
+        turn.running = None
+
+    if result is None:
+        result = body
+    if name == "outlet" or not isinstance(result, dict):
+        return {"value": result}
+    metadata = result.get("metadata")
+    if isinstance(metadata, dict) and metadata is not turn.metadata.values:
+        turn.metadata.values.update(metadata)
+    return {"value": {key: value for key, value in result.items() if key != "metadata"}}
+
+
+async def _invoke(name: str, given: object, turn: Turn) -> Any:
+    hook = program.hooks[name]
+    if turn.valves is not None:
+        program.instance.valves = turn.valves
+    arguments = {reserved: turn.argument(reserved) for reserved in hook.reserved}
+    if hook.first:
+        arguments[hook.first] = given
+    result = hook.function(**arguments)
+    return await result if inspect.isawaitable(result) else result
+
+
+async def _run_stream(call_id: int, events: list[Json], turn: Turn) -> Json:
+    passed: list[object] = []
+    clock_started_at = _noticed_at
+    for index, event in enumerate(events):
+        if monotonic() - clock_started_at > NOTICE_SECONDS:
+            announce(call_id)
+            clock_started_at = _noticed_at
+        try:
+            for one in _to_events(await _invoke("stream", event, turn)):
+                # A hook may reuse one object for what it returns.
+                passed.append(one if one is event else json.loads(channel.encode(one)))
+        except Exception as error:
+            return {"value": passed, "failure": explain(error), "failedAt": index}
+    return {"value": passed}
+
+
+def _to_events(result: object) -> list[object]:
+    return result if isinstance(result, list) else [result] if result else []

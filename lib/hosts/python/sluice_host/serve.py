@@ -1,0 +1,95 @@
+"""Takes the server's calls, and answers each."""
+
+import asyncio
+import io
+import logging
+import sys
+from typing import cast
+
+from . import channel, valves
+from .channel import Json
+from .failure import explain
+from .hooks import announce, batch_arrived, run_hook
+from .program import program
+from .turn import Turn, current_turn
+
+turns: dict[int, Turn] = {}
+tasks: set[asyncio.Task[None]] = set()
+
+
+async def perform(call: Json) -> Json:
+    match call["type"]:
+        case "hook":
+            return await perform_hook(call)
+        case "load":
+            program.load(call["name"], call["source"])
+        case "describe":
+            return {"value": program.describe()}
+        case "validate":
+            return {"value": valves.validate(program.valves[call["kind"]], call["values"])}
+        case "options":
+            return {"value": await valves.options(program.valves[call["kind"]], call["user"])}
+    return {}
+
+
+async def perform_hook(call: Json) -> Json:
+    if "context" in call:
+        turns[call["turn"]] = Turn(call["turn"], call["context"])
+    turn = turns.get(call["turn"])
+    if not turn:
+        raise RuntimeError("Its valves could not be read for this turn.")
+    turn.update(call)
+    current_turn.set(turn)
+    try:
+        result = await run_hook(call, turn)
+    except BaseException as error:
+        result = {"failure": explain(error)}
+    if changes := turn.metadata.changes():
+        result["metadata"] = changes
+    return result
+
+
+async def answer(call: Json) -> None:
+    if call["type"] != "ping" and call.get("hook") != "stream":
+        announce(call["id"])
+    try:
+        channel.send({"type": "done", "id": call["id"], **await perform(call)})
+    except BaseException as error:
+        channel.send({"type": "done", "id": call["id"], "failure": explain(error)})
+    # After the other calls that are ready, so that their answers travel together.
+    asyncio.get_running_loop().call_soon(channel.flush)
+
+
+def receive(messages: list[Json]) -> None:
+    batch_arrived()
+    loop = asyncio.get_running_loop()
+    for message in messages:
+        # Queued like the calls, which keeps them in order with a call that has yet to start.
+        if message["type"] == "end":
+            loop.call_soon(turns.pop, message["turn"], None)
+        elif message["type"] == "abort":
+            loop.call_soon(abort, message["turn"])
+        else:
+            task = loop.create_task(answer(message))
+            tasks.add(task)
+            task.add_done_callback(tasks.discard)
+
+
+def abort(number: int) -> None:
+    if number in turns and (task := turns[number].running):
+        task.cancel()
+
+
+def serve() -> None:
+    cast(io.TextIOWrapper, sys.stdout).reconfigure(line_buffering=True, errors="backslashreplace")
+    routine, errors = logging.StreamHandler(sys.stdout), logging.StreamHandler(sys.stderr)
+    routine.addFilter(lambda record: record.levelno < logging.ERROR)
+    errors.setLevel(logging.ERROR)
+    logging.basicConfig(
+        level=logging.INFO, format="%(levelname)s %(name)s: %(message)s", handlers=[routine, errors]
+    )
+
+    loop = asyncio.new_event_loop()
+    asyncio.set_event_loop(loop)
+    loop.call_soon(channel.listen, receive)
+    loop.run_forever()

@@ -1,0 +1,101 @@
+"""What this host keeps for one turn, and the reserved arguments that are made from it."""
+
+import asyncio
+from contextvars import ContextVar
+from functools import cached_property
+from typing import Any
+
+from . import channel, valves
+from .channel import Json
+from .metadata import LiveMetadata
+from .program import program
+
+
+class Store:
+    """Values that outlive a turn, private to one function. `ttl` is in seconds."""
+
+    async def get(self, key: str, default: object = None) -> Any:
+        value = await self._request("get", key)
+        return default if value is None else value
+
+    async def set(self, key: str, value: object, ttl: float | None = None) -> None:
+        await self._request("set", key, value=value, ttl=ttl)
+
+    async def increment(self, key: str, ttl: float | None = None, by: float = 1) -> Any:
+        return await self._request("increment", key, ttl=ttl, by=by)
+
+    async def delete(self, key: str) -> None:
+        await self._request("delete", key)
+
+    async def _request(self, action: str, key: str, **options: object) -> Any:
+        given = {name: value for name, value in options.items() if value is not None}
+        return await channel.request(0, "store", {"action": action, "key": key, **given})
+
+
+class Turn:
+    def __init__(self, number: int, context: Json) -> None:
+        self.number = number
+        self.metadata = LiveMetadata()
+        self.valves = valves.build(program.valves["valves"], context["valves"])
+        #: The body that a hook was last given, or while chunks arrive the request that they answer.
+        self.body: Json = {}
+        self.running: asyncio.Task[Any] | None = None
+        self._context = context
+        user = {
+            "settings": {"ui": {}},
+            "info": None,
+            "last_active_at": context["user"]["updated_at"],
+            **context["user"],
+        }
+        if program.valves["userValves"]:
+            user["valves"] = valves.build(program.valves["userValves"], context["userValves"])
+        self._arguments: Json = {
+            "__user__": user,
+            "__metadata__": self.metadata.values,
+            "__event_emitter__": self._emit,
+            "__event_call__": self._ask,
+            "__id__": program.name,
+            "__chat_id__": context["chatId"],
+            "__message_id__": context["messageId"],
+            "__oauth_token__": None,
+            "__tools__": {},
+            "__state__": {},
+            "__store__": Store(),
+        }
+
+    def update(self, call: Json) -> None:
+        if "model" in call:
+            self._arguments["__model__"] = call["model"]
+        if "metadata" in call:
+            self.metadata.apply(call["metadata"])
+        self.body = call.get("body", self.body)
+        self._arguments["__task__"] = call.get("task")
+
+    def argument(self, name: str) -> object:
+        if name in self._arguments:
+            return self._arguments[name]
+        match name:
+            case "__request__":
+                return self._request
+            case "__body__":
+                return self.body
+            case "__messages__":
+                return self.body.get("messages", [])
+            case "__task_body__":
+                return self.body if self._arguments["__task__"] else None
+        return self.metadata.values.get(name.strip("_"))
+
+    @cached_property
+    def _request(self) -> object:
+        build = program.build_request
+        return build and build(self._context["request"], self.number, self.metadata.values)
+
+    async def _emit(self, event: Json) -> None:
+        if self._context["watched"]:
+            channel.tell(self.number, "emit", event)
+
+    async def _ask(self, event: Json) -> object:
+        return self._context["watched"] and await channel.request(self.number, "ask", event)
+
+
+current_turn: ContextVar[Turn | None] = ContextVar("current_turn", default=None)

@@ -1,0 +1,69 @@
+// Serves the tables of the `open_webui` package, in Open WebUI's shapes. As there, a function may read
+// any record: it is an admin's code.
+import { z } from "zod";
+import { findUser, listUsers } from "@/lib/auth/users";
+import { exportChat } from "@/lib/chats/export";
+import { findFile, readFileBytes, storeFile } from "@/lib/files/store";
+import { toRecord } from "@/lib/functions/present";
+import { allFunctions } from "@/lib/functions/registry";
+import { userValvesOf } from "@/lib/functions/valves";
+import { parse } from "@/lib/http/parse";
+import { toHookModel } from "@/lib/models/entry";
+import { allModelRecords } from "@/lib/models/records";
+import { allModels } from "@/lib/models/resolve";
+
+const where = z.object({
+  id: z.string().optional(),
+  email: z.string().optional(),
+  user_id: z.string().optional(),
+});
+type Where = z.infer<typeof where>;
+
+const withId = <T extends { id: string }>(all: T[], id: string | undefined): T[] =>
+  all.filter((one) => id === undefined || one.id === id);
+
+const KINDS = {
+  users: async ({ id, email }) =>
+    id ? [await findUser(id)] : (await listUsers()).filter((user) => user.email === email?.toLowerCase()),
+  chats: async ({ id = "" }) => [await exportChat(id)],
+  files: async ({ id = "" }) => [await findFile(id)],
+  file_bytes: async ({ id = "" }) => [(await readFileBytes(id)).toString("base64")],
+  models: async ({ id }) => withId([...(await allModelRecords()).values()], id),
+  async listed_models() {
+    const functions = await allFunctions();
+    return (await allModels())
+      .filter(({ record }) => record?.is_active !== false)
+      .map((model) => toHookModel(model, functions));
+  },
+  functions: async ({ id }) =>
+    withId(await allFunctions(), id).map((fn) => ({ ...toRecord(fn), content: fn.source })),
+  async valves({ id = "", user_id }) {
+    const own = user_id === undefined ? undefined : await userValvesOf(user_id);
+    return withId(await allFunctions(), id).map((fn) => (own ? own.get(id) : fn.valves) ?? {});
+  },
+} satisfies Record<string, (where: Where) => Promise<unknown[]>>;
+
+const query = where.extend({ kind: z.enum(Object.keys(KINDS) as (keyof typeof KINDS)[]) });
+
+export async function findRecords(given: unknown): Promise<unknown[]> {
+  const { kind, ...conditions } = parse(query, given);
+  return (await KINDS[kind](conditions)).filter(Boolean);
+}
+
+const upload = z.object({
+  user_id: z.string(),
+  filename: z.string(),
+  content_type: z.string().nullish(),
+  metadata: z.looseObject({}).nullish(),
+  base64: z.string(),
+});
+
+export function uploadFile(given: unknown): Promise<unknown> {
+  const { user_id, filename, content_type, metadata, base64 } = parse(upload, given);
+  return storeFile(user_id, {
+    filename,
+    contentType: content_type,
+    metadata,
+    bytes: Buffer.from(base64, "base64"),
+  });
+}
