@@ -2,30 +2,40 @@
 // is not recognised as harmless counts as a change.
 import type * as ES from "acorn";
 import { parse } from "acorn";
-import { full, recursive } from "acorn-walk";
-
-type Node = ES.AnyNode;
-type Fn =
-  | ES.FunctionDeclaration
-  | ES.AnonymousFunctionDeclaration
-  | ES.FunctionExpression
-  | ES.ArrowFunctionExpression;
+import { full } from "acorn-walk";
+import {
+  caughtBy,
+  definitionsAround,
+  type Fn,
+  isFunction,
+  keyOf,
+  type Node,
+  namesIn,
+  returnedBy,
+  unchain,
+} from "./syntax";
 
 const words = (list: string): Set<string> => new Set(list.split(" "));
 
-/** Keys of the body whose values are strings or numbers, through which nothing can be changed. */
-const PLAIN_KEYS = words("content role id model length chat_id session_id timestamp");
+/** Keys of the body through whose values the reply cannot be changed. */
+const PLAIN_KEYS = words("content role id model length chat_id session_id timestamp usage filter_ids");
 const READING_METHODS = words(
   "at concat entries every filter find findIndex findLast findLastIndex flat flatMap forEach includes indexOf " +
     "join keys map reduce slice some toReversed toSorted toSpliced values with toString toFixed toLocaleString " +
     "endsWith match matchAll replace replaceAll split startsWith substring toLowerCase toUpperCase trim",
 );
+/** Methods whose result holds nothing of the list. */
+const SUMMARISING_METHODS = words("every findIndex findLastIndex forEach includes indexOf join some");
+/** Methods that return a new list, and those that are harmless on one. */
+const LISTING_METHODS = words("concat filter map slice toReversed toSorted");
+const REORDERING_METHODS = words("pop reverse shift");
 /** Functions that leave their arguments alone, and return nothing that is part of them. */
 const COPYING =
-  /^(console\.\w+|JSON\.stringify|Math\.\w+|Object\.(keys|hasOwn)|Array\.isArray|String|Number|Boolean|structuredClone|fetch|sdk\.textOf|node|ctx\.(emit|ask|complete|store\.\w+))$/;
+  /^(console\.\w+|JSON\.stringify|Math\.\w+|Object\.(keys|hasOwn)|Array\.isArray|String|Number|Boolean|structuredClone|fetch|sdk\.textOf|node:(fs|crypto|console)\b.*|node:util\.(inspect|format)|ctx\.(emit|ask|complete|store\.\w+))$/;
 /** Functions that leave their arguments alone, but may return part of them. */
 const READING = /^(Object\.(values|entries)|Array\.from|sdk\.lastMessage)$/;
-const REPLACING_EVENTS = words("replace chat:message chat:completion chat:outlet");
+/** The last is the start of a name that is put together at run time. */
+const REPLACING_EVENTS = words("replace chat:message chat:completion chat:outlet chat:");
 
 /** `code` is the compiled module, and `outletSource` the text of its outlet function. */
 export function onlyReadsOrAppends(code: string, outletSource: string): boolean {
@@ -42,12 +52,17 @@ class Analysis {
   private readonly aliases = new Map<string, string>();
   /** Names that may lead to a part of the body that can be changed. */
   private readonly shared = new Set<string>();
-  private readonly reached = new Set<Fn>();
+  /** The outlet, and all code that it may run. */
+  private readonly reached = new Set<Node>();
+  private readonly caught = new Set<Node>();
+  private readonly program: Node;
+  private definitions = new Map<string, Node[]>();
   private bodyName: string | undefined;
   private doubt = false;
 
   constructor(private readonly code: string) {
-    full(parse(code, { ecmaVersion: "latest", sourceType: "module" }), (node) => this.index(node));
+    this.program = parse(code, { ecmaVersion: "latest", sourceType: "module" });
+    full(this.program, (node) => this.index(node));
   }
 
   accepts(start: number, end: number): boolean {
@@ -59,6 +74,11 @@ class Analysis {
     else for (const name of namesIn(ctx)) this.aliases.set(name, `ctx.${name}`);
     this.share(body);
     this.reached.add(outlet);
+    this.definitions = definitionsAround(this.program, outlet);
+    // With a second variable of that name, `return body` might return something else.
+    full(outlet.body, (node) => {
+      this.doubt ||= node.type === "VariableDeclarator" && namesIn(node.id).includes(this.bodyName ?? "");
+    });
 
     for (let known = 0; known !== this.shared.size + this.reached.size; ) {
       known = this.shared.size + this.reached.size;
@@ -80,11 +100,13 @@ class Analysis {
     else if (node.type === "Property" && node.key.type === "Identifier")
       bind(`this.${node.key.name}`, node.value);
     else if (node.type === "Literal" && REPLACING_EVENTS.has(String(node.value))) this.doubt = true;
+    else if (node.type === "TemplateElement" && REPLACING_EVENTS.has(node.value.raw)) this.doubt = true;
+    else if (node.type === "TryStatement") for (const thrown of caughtBy(node)) this.caught.add(thrown);
     else if (node.type === "ImportDeclaration") {
-      const builtIn = String(node.source.value).startsWith("node:");
+      const from = String(node.source.value);
       for (const item of node.specifiers) {
-        const name = item.type === "ImportSpecifier" ? this.text(item.imported) : "";
-        this.aliases.set(item.local.name, builtIn ? "node" : `sdk.${name}`);
+        const name = item.type === "ImportSpecifier" ? `.${this.text(item.imported)}` : "";
+        this.aliases.set(item.local.name, (from.startsWith("node:") ? from : "sdk") + name);
       }
     }
   }
@@ -92,7 +114,6 @@ class Analysis {
   private check(node: Node): void {
     switch (node.type) {
       case "VariableDeclarator":
-        if (namesIn(node.id).includes(this.bodyName ?? "")) this.doubt = true;
         if (this.shares(node.init)) this.share(node.id);
         break;
       case "FunctionDeclaration":
@@ -120,18 +141,43 @@ class Analysis {
         break;
       case "CallExpression":
       case "NewExpression":
+        this.doubt ||= this.refuses(node);
         this.checkCall(unchain(node.callee), node.arguments);
+        break;
+      case "ExpressionStatement":
+        // Parsing for no result is a test that throws.
+        this.doubt ||= node.expression.type === "CallExpression" && keyOf(node.expression.callee) === "parse";
+        break;
+      case "MemberExpression":
+        if (node.object.type === "ThisExpression") this.reach(this.text(node));
         break;
       case "Identifier":
         this.doubt ||= node.name === "arguments" || node.name === "eval";
+        this.reach(node.name);
         break;
-      // An outlet that throws means to withhold the reply. The rest can carry the body out of sight.
+      // An outlet that throws means to withhold the reply.
       case "ThrowStatement":
+        this.doubt ||= !this.caught.has(node);
+        break;
+      // These can carry the body out of sight.
       case "YieldExpression":
       case "TaggedTemplateExpression":
       case "ClassBody":
         this.doubt = true;
     }
+  }
+
+  /** Whatever is mentioned may be run: as a method, a callback or an entry of a list. */
+  private reach(name: string): void {
+    for (const definition of this.definitions.get(name) ?? []) this.reached.add(definition);
+  }
+
+  /** Whether a call is a way of throwing: an assertion, a schema's `parse`, or a rejected promise. */
+  private refuses({ callee, arguments: [first] }: ES.CallExpression | ES.NewExpression): boolean {
+    const path = this.path(callee);
+    if (path === "Promise") return !isFunction(first) || first.params.length > 1;
+    if (/^parse(Async)?$/.test(keyOf(callee) ?? "")) return !/^(JSON\.|Date\.|URL\.|node:)/.test(path);
+    return path === "Promise.reject" || path.startsWith("node:assert");
   }
 
   private checkCall(callee: Node, args: Node[]): void {
@@ -149,9 +195,7 @@ class Analysis {
     }
     if (!onBody && !givenBody) return;
     const path = this.path(callee);
-    if (!(onBody ? READING_METHODS.has(keyOf(callee) ?? "") : COPYING.test(path) || READING.test(path))) {
-      this.doubt = true;
-    }
+    this.doubt ||= !(onBody ? isReadingMethod(callee) : COPYING.test(path) || READING.test(path));
     for (const [i, arg] of args.entries()) {
       const callback = isFunction(arg) ? arg : this.helper(arg);
       if (callback) {
@@ -192,15 +236,15 @@ class Analysis {
     switch (node.type) {
       case "Identifier":
         return this.shared.has(node.name);
+      case "ThisExpression":
+        return true;
       case "MemberExpression":
         return (
           this.shared.has(this.text(node)) || (!PLAIN_KEYS.has(keyOf(node) ?? "") && this.shares(node.object))
         );
       case "CallExpression":
       case "NewExpression":
-        if (this.helper(node.callee)) return this.shares(node.callee);
-        if (COPYING.test(this.path(node.callee)) || keyOf(node.callee) === "join") return false;
-        return this.shares(node.callee) || node.arguments.some((arg) => this.shares(arg));
+        return this.resultShares(node);
       case "ChainExpression":
         return this.shares(node.expression);
       case "AwaitExpression":
@@ -222,8 +266,22 @@ class Analysis {
     }
   }
 
+  private resultShares({ callee, arguments: args }: ES.CallExpression | ES.NewExpression): boolean {
+    const key = keyOf(callee) ?? "";
+    if (this.helper(callee)) return this.shares(callee);
+    if (COPYING.test(this.path(callee)) || SUMMARISING_METHODS.has(key)) return false;
+    const madeByCallback = isFunction(args[0]) && (key === "map" || (key === "reduce" && args.length > 1));
+    return (!madeByCallback && this.shares(callee)) || args.some((arg) => this.shares(arg));
+  }
+
   private share(pattern: Node | null | undefined): void {
-    for (const name of namesIn(pattern)) this.shared.add(name);
+    if (pattern?.type !== "ObjectPattern") for (const name of namesIn(pattern)) this.shared.add(name);
+    else {
+      for (const item of pattern.properties) {
+        if (item.type !== "Property") this.share(item);
+        else if (item.computed || !PLAIN_KEYS.has(this.text(item.key))) this.share(item.value);
+      }
+    }
   }
 
   private helper(node: Node): Fn | undefined {
@@ -233,8 +291,8 @@ class Analysis {
   private path(callee: Node): string {
     const [root = "", ...rest] = this.text(callee).split(/\??\./);
     const alias = this.aliases.get(root);
-    if (!alias && this.helpers.has(root)) return "";
-    return alias === "node" ? alias : [alias ?? root, ...rest].join(".");
+    if ((!alias && this.helpers.has(root)) || rest.some((key) => /\W/.test(key))) return "";
+    return [alias ?? root, ...rest].join(".");
   }
 
   private text(node: Node): string {
@@ -242,48 +300,11 @@ class Analysis {
   }
 }
 
-function isFunction(node: Node | null | undefined): node is Fn {
-  return /^(FunctionDeclaration|FunctionExpression|ArrowFunctionExpression)$/.test(node?.type ?? "");
-}
-
-function unchain(node: Node): Node {
-  return node.type === "ChainExpression" ? node.expression : node;
-}
-
-/** The key of `a.b` or `a["b"]`. */
-function keyOf(node: Node): string | undefined {
-  if (node.type !== "MemberExpression") return undefined;
-  const { computed, property } = node;
-  if (!computed) return property.type === "Identifier" ? property.name : undefined;
-  return property.type === "Literal" && !/^\d+$/.test(String(property.value))
-    ? String(property.value)
-    : undefined;
-}
-
-function namesIn(pattern: Node | null | undefined): string[] {
-  switch (pattern?.type) {
-    case "Identifier":
-      return [pattern.name];
-    case "AssignmentPattern":
-      return namesIn(pattern.left);
-    case "RestElement":
-      return namesIn(pattern.argument);
-    case "ArrayPattern":
-      return pattern.elements.flatMap(namesIn);
-    case "ObjectPattern":
-      return pattern.properties.flatMap((item) => namesIn(item.type === "Property" ? item.value : item));
-    default:
-      return [];
-  }
-}
-
-/** The values that a function returns itself, those of functions inside it aside. */
-function returnedBy({ body }: Fn): Node[] {
-  if (body.type !== "BlockStatement") return [body];
-  const values: Node[] = [];
-  recursive(body, undefined, {
-    Function: () => {},
-    ReturnStatement: ({ argument }) => void (argument && values.push(argument)),
-  });
-  return values;
+function isReadingMethod(callee: ES.MemberExpression): boolean {
+  const list = unchain(callee.object);
+  const copied =
+    list.type === "ArrayExpression" ||
+    (list.type === "CallExpression" && LISTING_METHODS.has(keyOf(list.callee) ?? ""));
+  const key = keyOf(callee) ?? "";
+  return READING_METHODS.has(key) || (copied && REORDERING_METHODS.has(key));
 }
