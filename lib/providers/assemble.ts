@@ -1,7 +1,7 @@
-import type { JsonObject } from "@/lib/core/json";
+import { isObject, type JsonObject } from "@/lib/core/json";
 import type { Completion, StreamEvent, ToolCall } from "@/lib/sdk/types";
 
-const JOINED = new Set(["content", "reasoning_content", "refusal"]);
+const JOINED = new Set(["content", "reasoning_content", "refusal", "arguments"]);
 
 /** Joins a reply's events into the completion that a call without `stream` returns. */
 export function assemble(events: StreamEvent[]): Completion {
@@ -9,7 +9,7 @@ export function assemble(events: StreamEvent[]): Completion {
   const choices = new Map<number, Completion["choices"][number]>();
   for (const { choices: pieces, ...rest } of events) {
     merge(completion, rest);
-    for (const { index = 0, delta, ...more } of pieces) {
+    for (const { index = 0, delta, logprobs, ...more } of pieces) {
       const choice = choices.get(index) ?? {
         index,
         message: { role: "assistant", content: null },
@@ -18,14 +18,8 @@ export function assemble(events: StreamEvent[]): Completion {
       choices.set(index, choice);
       merge(choice, more);
       const { tool_calls, ...fields } = delta;
-      const message: JsonObject = choice.message;
-      for (const [key, value] of Object.entries(fields)) {
-        const held = message[key];
-        if (JOINED.has(key) && typeof held === "string") message[key] = held + (value ?? "");
-        else
-          message[key] =
-            Array.isArray(held) && Array.isArray(value) ? [...held, ...value] : (value ?? held ?? value);
-      }
+      if (logprobs !== undefined) join(choice, { logprobs });
+      join(choice.message, fields);
       for (const piece of tool_calls ?? []) {
         choice.message.tool_calls ??= [];
         addToolCall(choice.message.tool_calls, piece);
@@ -36,7 +30,23 @@ export function assemble(events: StreamEvent[]): Completion {
     if (message.tool_calls) message.tool_calls = message.tool_calls.filter(Boolean);
     else if (!message.refusal) message.content ??= "";
   }
-  return { ...completion, object: "chat.completion", choices: [...choices.values()] };
+  return {
+    ...completion,
+    object: "chat.completion",
+    choices: [...choices.values()].sort((a, b) => a.index - b.index),
+  };
+}
+
+/** Text and lists grow, at any depth. Of other values the last one stands. */
+function join(target: JsonObject, fields: JsonObject): JsonObject {
+  for (const [key, value] of Object.entries(fields)) {
+    const held = Object.hasOwn(target, key) ? target[key] : undefined;
+    if (JOINED.has(key) && typeof held === "string") target[key] = held + (value ?? "");
+    else if (Array.isArray(held) && Array.isArray(value)) target[key] = held.concat(value);
+    else if (isObject(held) && isObject(value)) target[key] = join({ ...held }, value);
+    else target[key] = value ?? held ?? value;
+  }
+  return target;
 }
 
 function merge(target: JsonObject, fields: JsonObject): void {

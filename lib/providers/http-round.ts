@@ -8,7 +8,7 @@ import { endpoint, networkError, providerError, statusError } from "./transport"
 
 /** With this much unread, the server is made to wait. */
 const PAUSE_BYTES = 256 * 1024;
-const ERROR_BODY_LENGTH = 64 * 1024;
+const ERROR_BODY_BYTES = 64 * 1024;
 /** After `[DONE]`, how long the response may take to end so that its socket can be used again. */
 const LINGER_MS = 1000;
 
@@ -24,7 +24,7 @@ export class HttpRound implements Round, Dispatcher.DispatchHandler {
   private outcome: "done" | Error | undefined;
   private wake: (() => void) | undefined;
   private status = 0;
-  private errorBody = "";
+  private errorBody = Buffer.alloc(0);
   private retried = false;
   private responseEnded = false;
   private bytesAt = Date.now();
@@ -91,8 +91,8 @@ export class HttpRound implements Round, Dispatcher.DispatchHandler {
     if (this.outcome) return;
     this.bytesAt = Date.now();
     if (this.status >= 300) {
-      this.errorBody += bytes;
-      if (this.errorBody.length > ERROR_BODY_LENGTH) this.finish();
+      this.errorBody = Buffer.concat([this.errorBody, bytes]);
+      if (this.errorBody.length > ERROR_BODY_BYTES) this.finish();
       return;
     }
     try {
@@ -138,14 +138,14 @@ export class HttpRound implements Round, Dispatcher.DispatchHandler {
     const silent = now - this.bytesAt > timeout * 1000;
     if (this.controller?.paused || (!silent && now - this.tokensAt <= timeout * 2000)) return;
     const what = silent ? `sent nothing for ${timeout} s.` : `sent no text for ${timeout * 2} s.`;
-    if (this.normaliser.finishReason) this.finish();
+    if (this.normaliser.finishReason || this.status >= 300) this.finish();
     else this.settle(providerError(this.connection, what, 504, "provider_timeout"));
   }
 
   private finish(): void {
     if (this.outcome) return;
     try {
-      if (this.status >= 300) throw statusError(this.connection, this.status, this.errorBody);
+      if (this.status >= 300) throw statusError(this.connection, this.status, this.errorBody.toString());
       this.parser.end();
       this.settle("done");
     } catch (error) {

@@ -11,6 +11,8 @@ export class Normaliser {
   /** Some text, reasoning or tool call has arrived. */
   substance = 0;
   private readonly finishes = new Map<number, Choice>();
+  /** The choices whose text has come in deltas. */
+  private readonly streamed = new Set<number>();
   private readonly toolCalls = new Map<number, ToolCallNumbering>();
   /** The keys of chunks that were not passed on. */
   private rest: JsonObject = {};
@@ -18,19 +20,25 @@ export class Normaliser {
   /** With `guarded`, a filter checks the reply, so text must be only where filters look for it. */
   constructor(private readonly guarded: boolean) {}
 
+  /** Set once every choice has finished, or one has failed. */
   get finishReason(): string | undefined {
-    return this.finishes.values().next().value?.finish_reason ?? undefined;
+    const reasons = [...this.finishes.values()].map(({ finish_reason }) => finish_reason);
+    if (reasons.includes("error")) return "error";
+    return [...this.streamed].every((index) => this.finishes.has(index))
+      ? (reasons[0] ?? undefined)
+      : undefined;
   }
 
   /** Takes a chunk, or a whole completion. Returns nothing for one that has only bookkeeping. */
   event(chunk: JsonObject): StreamEvent | undefined {
-    const usage = chunk.usage ?? (isObject(chunk.x_groq) ? chunk.x_groq.usage : undefined);
-    if (isObject(usage)) this.usage = usage;
+    const choices = Array.isArray(chunk.choices) ? chunk.choices.filter(isObject) : [];
+    this.usage = usageIn(chunk) ?? usageIn(chunk.x_groq) ?? usageIn(choices[0]) ?? this.usage;
     if (chunk.usage !== undefined) chunk.usage = undefined;
     if (!chunk.id) chunk.id = undefined;
     if (!chunk.model) chunk.model = undefined;
+    if (chunk.created === 0) chunk.created = undefined;
+    if (chunk.object === "") chunk.object = undefined;
 
-    const choices = Array.isArray(chunk.choices) ? chunk.choices.filter(isObject) : [];
     let passes = false;
     for (const choice of choices) passes = this.choice(choice) || passes;
     if (passes) return Object.assign(chunk, { choices: choices as Choice[] });
@@ -43,24 +51,34 @@ export class Normaliser {
     for (const [index, choice] of this.finishes) {
       if (this.toolCalls.has(index) && choice.finish_reason === "stop") choice.finish_reason = "tool_calls";
     }
-    return { ...this.rest, choices: [...this.finishes.values()], usage: this.usage };
+    const choices = [...this.finishes].sort(([a], [b]) => a - b).map(([, choice]) => choice);
+    return { ...this.rest, choices, usage: this.usage };
   }
 
   /** Mends a choice in place, and tells whether it has anything to pass on. */
   private choice(choice: JsonObject): boolean {
     const index = typeof choice.index === "number" ? choice.index : 0;
-    const whole = !isObject(choice.delta) && isObject(choice.message);
-    const delta = [choice.delta, choice.message].find(isObject) ?? {};
+    // A message that follows deltas repeats them.
+    const whole = !isObject(choice.delta) && isObject(choice.message) && !this.streamed.has(index);
+    const given = whole ? choice.message : choice.delta;
+    const delta = isObject(given) ? given : {};
     choice.index = index;
     choice.delta = delta;
     if (choice.message !== undefined) choice.message = undefined;
     if (this.guarded && choice.logprobs) choice.logprobs = null;
     if (this.guarded && choice.text) choice.text = undefined;
+    if (this.guarded && choice.token_ids) choice.token_ids = undefined;
     this.delta(delta, index, whole);
+    if (hasSubstance(delta)) {
+      this.substance++;
+      if (!whole) this.streamed.add(index);
+    }
 
     const passes = Object.keys(delta).some((key) => delta[key] && (key !== "role" || !choice.finish_reason));
     if (choice.finish_reason) {
-      const finish_reason = String(choice.finish_reason);
+      // Gateways add a "stop" of their own, which must not hide how the model ended.
+      const earlier = choice.finish_reason === "stop" ? this.finishes.get(index)?.finish_reason : undefined;
+      const finish_reason = earlier ?? String(choice.finish_reason);
       this.finishes.set(index, { ...(!passes && choice), index, delta: {}, finish_reason });
       choice.finish_reason = null;
     }
@@ -81,26 +99,46 @@ export class Normaliser {
       delete delta.reasoning;
       delete delta.reasoning_content;
       if (reasoning && typeof reasoning === "string") delta.reasoning_content = reasoning;
-      // A second copy of the reasoning, which a filter that cleans the first would miss.
-      if (this.guarded) delete delta.reasoning_details;
+    }
+    if (this.guarded) {
+      dropReasoningCopies(delta);
+      dropReasoningCopies(delta.provider_specific_fields, ["reasoning", "reasoning_content"]);
     }
 
-    if (Array.isArray(delta.tool_calls) && delta.tool_calls.length) {
+    if (Array.isArray(delta.tool_calls) && delta.tool_calls.some(isObject)) {
       const numbering = this.toolCalls.get(index) ?? new ToolCallNumbering();
       this.toolCalls.set(index, numbering);
       delta.tool_calls = delta.tool_calls
         .filter(isObject)
         .map((call, i) => numbering.number(whole ? { ...call, index: i } : call));
     } else if (delta.tool_calls !== undefined) delete delta.tool_calls;
-
-    const { content, reasoning_content, tool_calls, refusal, function_call, audio, images } = delta;
-    if (content || reasoning_content || tool_calls || refusal || function_call || audio || images)
-      this.substance++;
   }
 }
 
+function usageIn(holder: unknown): Usage | undefined {
+  const usage = isObject(holder) ? holder.usage : undefined;
+  return isObject(usage) && Object.keys(usage).length ? usage : undefined;
+}
+
+function hasSubstance(delta: JsonObject): boolean {
+  const { content, reasoning_content, tool_calls, refusal, function_call, audio, images } = delta;
+  const hasImages = Array.isArray(images) ? images.length : images;
+  return Boolean(
+    content || reasoning_content || tool_calls || refusal || function_call || audio || hasImages,
+  );
+}
+
+/** A filter that cleans `reasoning_content` would miss these. */
+function dropReasoningCopies(holder: unknown, more: string[] = []): void {
+  if (!isObject(holder)) return;
+  for (const key of ["reasoning_details", "thinking_blocks", ...more]) if (key in holder) delete holder[key];
+}
+
 function textIn(parts: unknown[]): string {
-  return parts.map((part) => (isObject(part) && typeof part.text === "string" ? part.text : "")).join("");
+  return parts
+    .map((part) => isObject(part) && (part.text ?? part.summary))
+    .filter((text) => typeof text === "string")
+    .join("");
 }
 
 /** Mistral's reasoning models send content as a list of text and thinking parts. */

@@ -10,6 +10,8 @@ import { errorMessageIn } from "./transport";
 /** Makes an error from the rest of a sentence about the connection. */
 type Fault = (what: string, code?: string) => SluiceError;
 
+const STRAY_LENGTH = 16 * 1024;
+
 /** Reads a successful response's bytes, whether they are server-sent events or one completion. */
 export class ReplyParser {
   /** The server has sent `[DONE]`. */
@@ -19,17 +21,22 @@ export class ReplyParser {
   private form: "events" | "json" | undefined;
   private json = "";
   private cutShort = false;
+  /** The lines since the last chunk that belong to no event. */
+  private stray = "";
   private readonly events = createParser({
     maxBufferSize: LIMITS.providerEventBytes,
     onEvent: ({ event, data }) => {
+      if (this.complete) return;
       if (event === "error") throw this.reported(data);
       if (data.trim() === "[DONE]") this.complete = true;
-      else if (data.trim() && !this.complete && event !== "ping") this.chunk(data);
+      else if (data.trim() && event !== "ping") this.chunk(data);
     },
-    onError: ({ type, field, value }) => {
+    onError: ({ type, field, value, line = "" }) => {
+      if (this.complete) return;
       if (type === "max-buffer-size-exceeded") throw this.tooLarge();
       // Older llama.cpp writes `error:` where `data:` belongs.
       if (field === "error") throw this.reported(value ?? "");
+      this.strayLine(line);
     },
   });
 
@@ -62,29 +69,43 @@ export class ReplyParser {
       this.events.feed("\n\n");
     }
     const { substance, finishReason } = this.normaliser;
+    if (finishReason === "error") throw this.fault("ended the reply with an error.");
     if (!substance && finishReason !== "length" && finishReason !== "content_filter") {
       throw this.fault("sent an empty reply. The conversation may be too long for the model.", "empty_reply");
     }
     if (!this.complete && !finishReason)
       throw this.fault("cut the reply off before its end.", "provider_cut_off");
-    if (finishReason === "error") throw this.fault("ended the reply with an error.");
     this.emit(this.normaliser.closing());
   }
 
   private chunk(data: string): void {
     const chunk = tryParse(data);
-    const message = errorMessageIn(chunk);
+    const choices = isObject(chunk) && Array.isArray(chunk.choices) ? chunk.choices.filter(isObject) : [];
+    const message = errorMessageIn(chunk) ?? errorMessageIn(choices.find((choice) => choice.error));
     if (message !== undefined) throw this.fault(`reported an error: ${message}`);
     if (!isObject(chunk)) {
       // The text is not quoted: it may be part of a reply that no filter has seen.
       if (!this.cutShort) throw this.fault("sent something that is not a chat completion.");
       return;
     }
+    this.stray = "";
+    // Some servers put a blank delta beside the message of a whole completion.
+    if (this.form === "json") for (const choice of choices) if (isObject(choice.message)) delete choice.delta;
     const event = this.normaliser.event(chunk);
     if (event) this.emit(event);
   }
 
+  /** A server that fails in mid-stream may write its usual error body there, on one line or several. */
+  private strayLine(line: string): void {
+    if (/^[{[]/.test(line)) this.stray = "";
+    if (this.stray.length > STRAY_LENGTH) return;
+    this.stray += line;
+    if (/[}\]]/.test(line) && errorMessageIn(tryParse(this.stray)) !== undefined)
+      throw this.reported(this.stray);
+  }
+
   private reported(data: string): SluiceError {
+    if (!data.trim()) return this.fault("reported an error.");
     const json = tryParse(data) ?? data;
     return this.fault(`reported an error: ${errorMessageIn(json) ?? errorMessageIn({ error: json })}`);
   }
