@@ -23,19 +23,32 @@ export function mapText(
 ): void {
   for (const message of [messages ?? []].flat()) {
     const change = (text: string): string => map(text, message);
-    for (const key of ["content", "reasoning_content", "reasoning", "refusal"]) {
-      const value = message[key];
-      if (typeof value === "string") message[key] = change(value);
-    }
+    mapKeys(message, ["content", "reasoning_content", "reasoning", "refusal"], change);
     for (const part of Array.isArray(message.content) ? message.content : []) {
-      if (typeof part.text === "string") part.text = change(part.text);
+      mapKeys(part, ["text", "refusal"], change);
     }
+    mapCall(message.function_call, change);
     for (const call of message.tool_calls ?? []) {
-      if (isObject(call.function) && typeof call.function.arguments === "string") {
-        call.function.arguments = mapArguments(call.function.arguments, change);
-      }
+      mapCall(call.function, change);
+      mapKeys(call.custom, ["input"], change);
     }
   }
+}
+
+function mapKeys(holder: unknown, keys: string[], change: (text: string) => string): void {
+  if (!isObject(holder)) return;
+  for (const key of keys) {
+    const value = holder[key];
+    if (typeof value === "string") holder[key] = change(value);
+  }
+}
+
+function mapCall(call: unknown, change: (text: string) => string): void {
+  if (!isObject(call)) return;
+  const given = call.arguments;
+  if (typeof given === "string") call.arguments = mapArguments(given, change);
+  // Clients written for Ollama send an object.
+  else if (isObject(given)) call.arguments = JSON.parse(mapArguments(JSON.stringify(given), change));
 }
 
 /** Arguments are JSON inside a string. Their values are mapped, so that they stay valid JSON. */

@@ -3,9 +3,14 @@ import { type AST, parseRegExpLiteral, visitRegExpAST } from "@eslint-community/
 /** Any one character will do: it is recognised by being last. */
 export const SENTINEL = "\0";
 
-const END = "(?![^])";
+/** Not `[^]`, which Node 20 gets wrong under the `v` flag. */
+const ANY = "[\\s\\S]";
+/** `$` alone would pass at a line's end, and the lookahead alone inside a surrogate pair. */
+const END = `$(?!${ANY})`;
 /** Takes the sentinel, or passes once it has been taken. */
-const PAST_TEXT = `[^]?${END}`;
+const PAST_TEXT = `${ANY}?${END}`;
+/** What the sequences of properties such as `\p{RGI_Emoji}` are made of. The longest has ten. */
+const EMOJI_PARTS = "[\\p{Emoji}\\p{Emoji_Component}]{0,16}";
 
 /**
  * Rewrites a pattern for text that may continue. Run it on the text plus `SENTINEL`: a match that
@@ -17,8 +22,7 @@ export function partialPattern(pattern: RegExp): { partial: RegExp; lookbehind: 
   let lookbehind = 2;
   visitRegExpAST(ast, {
     onAssertionEnter(node) {
-      if (node.kind === "lookbehind")
-        lookbehind += /[*+{]|\\[1-9k]/.test(node.raw) ? Infinity : node.raw.length * 2;
+      if (node.kind === "lookbehind") lookbehind += width(node);
     },
   });
   const flags = `${pattern.flags.replace(/[gy]/g, "")}g`;
@@ -50,14 +54,71 @@ function element(node: AST.Element, exact: boolean, open: AST.Node[]): string {
       // What the group took may go on past the text only if the group's own pattern could.
       const groups = [node.resolved].flat().filter((group) => !open.includes(group));
       const likeGroup = `(?:${groups.map((group) => element(group, false, open)).join("|")}|)`;
-      return exact ? `(?:${node.raw}|${likeGroup}${END})` : likeGroup;
+      // Past the sentinel a group may be empty, and Node 20 can crash on a reference to that under `u`.
+      return exact ? `(?:${END}|${node.raw}|${likeGroup}${END})` : likeGroup;
     }
-    case "Assertion": {
-      const reachesEnd =
-        node.kind === "lookahead" ? `(?:${alternatives(node, false, open)})${END}` : PAST_TEXT;
-      return `(?:${reachesEnd}|${exact ? node.raw : ""})`;
+    case "Assertion":
+      return `(?:${reachesEnd(node, open)}|${exact ? node.raw : ""})`;
+    default: {
+      // The backslash of a `\c` with no letter after it stands for itself.
+      const raw = node.raw === "\\" ? "\\\\" : node.raw;
+      return `(?:${[PAST_TEXT, ...unfinishedStrings(node), raw].join("|")})`;
     }
+  }
+}
+
+/** Takes the rest of the text and the sentinel, if the assertion could read that far. */
+function reachesEnd(node: AST.Assertion, open: AST.Node[]): string {
+  if (node.kind === "lookahead") return `(?:${alternatives(node, false, open)})${END}`;
+  if (node.kind !== "lookbehind") return PAST_TEXT;
+  const ways = [PAST_TEXT];
+  // A lookahead inside a lookbehind starts somewhere behind, and may read past this place.
+  let reach = 0;
+  visitRegExpAST(node, {
+    onAssertionEnter(inner) {
+      if (inner.kind === "lookbehind") reach += width(inner);
+      if (inner.kind !== "lookahead") return;
+      const back = `${ANY}{0,${Number.isFinite(reach) ? reach : ""}}`;
+      ways.push(`(?<=(?=${reachesEnd(inner, open)})${back})${ANY}*`);
+    },
+  });
+  return ways.join("|");
+}
+
+/** Under the `v` flag a class may hold strings. These match one that the text ends in the middle of. */
+function unfinishedStrings(node: AST.Element): string[] {
+  const starts: string[] = [];
+  visitRegExpAST(node, {
+    onStringAlternativeEnter({ elements }) {
+      const characters = elements.map(({ value }) => `(?:${PAST_TEXT}|\\u{${value.toString(16)}})`);
+      starts.push(characters.join("") + END);
+    },
+    onCharacterSetEnter(set) {
+      if (set.kind === "property" && set.strings) starts.push(`${EMOJI_PARTS}${ANY}${END}`);
+    },
+  });
+  return starts;
+}
+
+/** No match of these alternatives has more UTF-16 units than this. */
+function width(node: { alternatives: AST.Alternative[] }): number {
+  const sums = node.alternatives.map(({ elements }) => elements.reduce((sum, e) => sum + widthOf(e), 0));
+  return Math.max(...sums);
+}
+
+function widthOf(node: AST.Element): number {
+  switch (node.type) {
+    case "Quantifier":
+      // No repeats of an endless element, or endless repeats of an empty one, multiply to NaN.
+      return node.max * widthOf(node.element) || 0;
+    case "Group":
+    case "CapturingGroup":
+      return width(node);
+    case "Backreference":
+      return Infinity;
+    case "Assertion":
+      return 0;
     default:
-      return `(?:${PAST_TEXT}|${node.raw})`;
+      return unfinishedStrings(node).length ? Math.max(32, node.raw.length) : 2;
   }
 }

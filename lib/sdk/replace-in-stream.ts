@@ -8,7 +8,8 @@ type Replacers = Record<(typeof CHANNELS)[number], TextReplacer>;
 /**
  * `stream` and `flush` hooks that replace every match in the reply and in its reasoning, with the
  * result of replacing in the whole text however the chunks are cut. Spread them into a filter.
- * Text is held back only while it could still become part of a match.
+ * Text is held back only while it could still become part of a match. The `y` flag is ignored, and a
+ * match's `index` and `input` refer to the text being scanned, not to the whole reply.
  */
 export function replaceInStream<C extends Pick<Context, "state"> = Context>(
   pattern: RegExp | string | ((ctx: C) => RegExp | string),

@@ -4,6 +4,8 @@ export type Replacement = string | ((match: RegExpExecArray) => string);
 
 /** Beyond this much held text, each scan waits for it to grow by a sixteenth, to keep the cost linear. */
 const RESCAN_ALWAYS = 4096;
+/** A lookbehind of any length keeps all earlier text, which each scan copies: so much per new character. */
+const COPIED_PER_CHARACTER = 4096;
 
 const prepared = new WeakMap<RegExp, ReturnType<typeof partialPattern> & { whole: RegExp }>();
 
@@ -26,6 +28,9 @@ export class TextReplacer {
       prepared.set(pattern, patterns);
     }
     this.patterns = patterns;
+    // These two insert all the text before and after a match.
+    const tokens = typeof replacement === "string" ? replacement.replaceAll("$$", "") : "";
+    if (/\$[`']/.test(tokens)) this.scanAt = Infinity;
   }
 
   /** Takes the next piece, and returns the output that no later piece can change. */
@@ -34,7 +39,9 @@ export class TextReplacer {
     if (this.held.length < this.scanAt) return "";
     const halfCharacter = /[\ud800-\udbff]/.test(this.held.slice(-1));
     const output = this.scan(this.patterns.partial, SENTINEL, halfCharacter ? 1 : 0);
-    this.scanAt = this.held.length > RESCAN_ALWAYS ? this.held.length * (17 / 16) : 0;
+    const { length } = this.held;
+    this.scanAt =
+      length + (length > RESCAN_ALWAYS ? length / 16 : 0) + this.before.length / COPIED_PER_CHARACTER;
     return output;
   }
 
@@ -69,9 +76,12 @@ export class TextReplacer {
 
   private replace(match: RegExpExecArray): string {
     if (typeof this.replacement === "function") return this.replacement(match);
-    return this.replacement.replace(/\$(?:([$&])|(\d\d?)|<([^>]*)>)/g, (token, sign, digits, name) => {
+    const tokens = match.groups ? /\$(?:([$&`'])|(\d\d?)|<([^>]*)>)/g : /\$(?:([$&`'])|(\d\d?))/g;
+    return this.replacement.replace(tokens, (token, sign, digits, name) => {
+      if (sign === "`") return match.input.slice(0, match.index);
+      if (sign === "'") return match.input.slice(match.index + match[0].length);
       if (sign) return sign === "$" ? "$" : match[0];
-      if (!digits) return match.groups ? (match.groups[name] ?? "") : token;
+      if (!digits) return match.groups?.[name] ?? "";
       // As in String.replace, "$12" is group 1 and a "2" unless there are twelve groups.
       const used: string = Number(digits) < match.length ? digits : digits[0];
       const group = Number(used);
