@@ -1,11 +1,15 @@
 import { subscribe } from "node:diagnostics_channel";
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
-import { complete } from "@/lib/api/completions";
+import { createApiKey } from "@/lib/auth/api-keys";
 import { createUser } from "@/lib/auth/users";
 import { forget } from "@/lib/core/cache";
 import { createFunction, toggleFunction } from "@/lib/functions/edit";
 import { refreshCatalogs } from "@/lib/providers/catalog";
 import { boot } from "@/lib/server/boot";
+import { serveStreaming } from "@/lib/server/streaming-routes";
+import { Client } from "./support/client";
 import { Provider } from "./support/provider";
 import { createStorage } from "./support/server";
 import { ts } from "./support/world";
@@ -14,7 +18,10 @@ test("a long reply reads no more from the database than a short one", async () =
   const provider = await new Provider().start();
   const storage = await createStorage();
   const stop = await boot(process.cwd(), { ...storage.env, OPENAI_API_BASE_URL: provider.url });
+  const server = createServer(serveStreaming);
+  await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(async () => {
+    server.close();
     provider.stop();
     await stop();
     await storage.remove();
@@ -31,13 +38,13 @@ test("a long reply reads no more from the database than a short one", async () =
   await toggleFunction("f", "isGlobal");
   await refreshCatalogs();
 
+  const client = new Client(`http://127.0.0.1:${server.address().port}`, await createApiKey(user.id));
+
   let queries = 0;
   subscribe("sluice:query", () => queries++);
   async function count(chunks: number) {
     provider.replies(...Array(chunks).fill("x"));
-    const form = { model: "alpha", stream: true, messages: [{ role: "user", content: "Hi" }] };
-    const text = await (await complete(new Request("http://localhost/"), user, form)).text();
-    expect(text.match(/"content":"3"/g)).toHaveLength(chunks);
+    expect((await client.streamed()).text).toBe("3".repeat(chunks));
     const counted = queries;
     queries = 0;
     return counted;

@@ -1,16 +1,13 @@
-import { SluiceError } from "@/lib/core/errors";
-import { errorBody, errorResponse } from "@/lib/http/error-response";
+import type { ServerResponse } from "node:http";
+import { errorBody } from "@/lib/http/error-response";
 import { EventStream } from "@/lib/http/event-stream";
+import { sendError, sendJson } from "@/lib/http/respond";
 import { assemble } from "@/lib/providers/assemble";
 import type { StreamEvent } from "@/lib/sdk/types";
 import type { Audience, TurnResult } from "@/lib/turn/types";
 
-type Respond = (response: Response) => void;
-
-const gone = (): SluiceError => new SluiceError(499, "stopped", "The caller went away.");
-
 /** Answers with one completion. */
-export function wholeAudience(respond: Respond): Audience {
+export function wholeAudience(response: ServerResponse): Audience {
   const events: StreamEvent[] = [];
   return {
     write(batch) {
@@ -18,31 +15,28 @@ export function wholeAudience(respond: Respond): Audience {
       return undefined;
     },
     replace() {},
-    end({ text, closing, error, stopped }: TurnResult) {
-      if (error || stopped) return respond(errorResponse(error ?? gone()));
+    end({ text, closing, error }: TurnResult) {
+      if (error) return sendError(response, error);
       const completion = assemble([...events, closing]);
       const message = completion.choices.find(({ index }) => index === 0)?.message;
       if (message && (text || message.content)) message.content = text;
-      respond(Response.json(completion));
+      sendJson(response, 200, completion);
     },
   };
 }
 
 /** Answers with server-sent events, from the model's first output on: an earlier failure gets a status. */
-export function streamAudience(respond: Respond, wantsUsage: boolean, onGone: () => void): Audience {
+export function streamAudience(response: ServerResponse, wantsUsage: boolean): Audience {
   let stream: EventStream | undefined;
   const open = (): EventStream => {
-    if (!stream) {
-      stream = new EventStream(onGone);
-      respond(stream.response);
-    }
+    stream ??= new EventStream(response);
     return stream;
   };
   return {
     write: (events) => open().send(events),
     replace() {},
-    end({ closing, error, stopped }: TurnResult) {
-      if (!stream && (error || stopped)) return respond(errorResponse(error ?? gone()));
+    end({ closing, error }: TurnResult) {
+      if (!stream && error) return sendError(response, error);
       const { usage, ...finish } = closing;
       const last = wantsUsage && usage ? [finish, { ...finish, choices: [], usage }] : [closing];
       open().close(error ? [errorBody(error)] : last, "data: [DONE]\n\n");

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import type { ServerResponse } from "node:http";
 import { z } from "zod";
 import { tokenIn } from "@/lib/auth/authenticate";
 import type { User } from "@/lib/auth/users";
@@ -6,6 +7,8 @@ import { refuseOthersChat } from "@/lib/chats/queries";
 import { isObject, omit } from "@/lib/core/json";
 import { refuseOthersFiles } from "@/lib/files/store";
 import { callerWithToken } from "@/lib/hosts/turns";
+import type { Incoming } from "@/lib/http/incoming";
+import { whileConnected } from "@/lib/http/respond";
 import { lastMessage, textOf } from "@/lib/sdk/messages";
 import type { Body, Message, OutletBody } from "@/lib/sdk/types";
 import { runOutletsOn } from "@/lib/turn/outlet";
@@ -37,7 +40,7 @@ const NOT_FOR_INLETS = [
   ...["background_tasks", "model_item", "variables", "params", "metadata"],
 ];
 
-async function turnInput(request: Request, user: User, form: Form, signal: AbortSignal): Promise<TurnInput> {
+async function turnInput(request: Incoming, user: User, form: Form, signal: AbortSignal): Promise<TurnInput> {
   if (form.chat_id) await refuseOthersChat(user.id, form.chat_id);
   await refuseOthersFiles(user.id, form.files);
   return {
@@ -60,31 +63,29 @@ async function turnInput(request: Request, user: User, form: Form, signal: Abort
 }
 
 /** `POST /api/chat/completions`. A caller who goes away stops the turn. */
-export async function complete(request: Request, user: User, form: Form): Promise<Response> {
-  const stop = new AbortController();
-  if (request.signal.aborted) stop.abort();
-  const onGone = (): void => stop.abort();
-  request.signal.addEventListener("abort", onGone);
-
-  const input = await turnInput(request, user, form, stop.signal);
+export async function complete(
+  request: Incoming,
+  user: User,
+  form: Form,
+  response: ServerResponse,
+): Promise<void> {
+  const input = await turnInput(request, user, form, whileConnected(response));
   const body = omit(form, NOT_FOR_INLETS) as Body;
   const transcript = () =>
     body.messages.map((message, i) => ({ ...toOutletMessage(message, ""), id: `${input.messageId}-${i}` }));
 
-  return new Promise((respond) => {
-    const wantsUsage = isObject(form.stream_options) && form.stream_options.include_usage === true;
-    const audience = form.stream ? streamAudience(respond, wantsUsage, onGone) : wholeAudience(respond);
-    void runTurn(
-      { ...input, body, params: form.params ?? undefined, transcript },
-      {
-        ...audience,
-        end(result) {
-          noteDelivered(user.id, result.text, result.outlets);
-          return audience.end(result);
-        },
+  const wantsUsage = isObject(form.stream_options) && form.stream_options.include_usage === true;
+  const audience = form.stream ? streamAudience(response, wantsUsage) : wholeAudience(response);
+  await runTurn(
+    { ...input, body, params: form.params ?? undefined, transcript },
+    {
+      ...audience,
+      end(result) {
+        noteDelivered(user.id, result.text, result.outlets);
+        return audience.end(result);
       },
-    );
-  });
+    },
+  );
 }
 
 /** `POST /api/chat/completed`: runs the outlets on a conversation, unless its reply has just passed them. */

@@ -1,5 +1,7 @@
-import { logFault } from "@/lib/core/errors";
+import { once } from "node:events";
+import type { ServerResponse } from "node:http";
 import { EventStream } from "@/lib/http/event-stream";
+import { whileConnected } from "@/lib/http/respond";
 import { Channel } from "./channel";
 import type { ChatEvent, ChatState } from "./events";
 import type { ChatMessage } from "./message";
@@ -21,29 +23,21 @@ export function readChat(userId: string, id: string): Promise<ChatState> {
 }
 
 /** A snapshot of the chat, then every change, with no gap and no repeat. */
-export async function followChat(userId: string, id: string, signal: AbortSignal): Promise<Response> {
+export async function followChat(userId: string, id: string, response: ServerResponse): Promise<void> {
+  const connected = whileConnected(response);
   await getChat(userId, id);
-  return new Promise((respond, refuse) => {
-    Channel.use(id, async (channel) => {
-      let stream: EventStream | undefined;
-      const early: ChatEvent[] = [];
-      const unfollow = channel.follow(
-        (events) => void (stream ? stream.send(events) : early.push(...events)),
-      );
-      try {
-        const chat = await read(userId, channel);
-        await new Promise<void>((gone) => {
-          stream = new EventStream(gone);
-          stream.send([{ type: "snapshot", chat }, ...early]);
-          respond(stream.response);
-          if (signal.aborted) stream.abandon();
-        });
-      } catch (error) {
-        refuse(error);
-      } finally {
-        unfollow();
-      }
-    }).catch(logFault);
+  await Channel.use(id, async (channel) => {
+    let stream: EventStream | undefined;
+    const early: ChatEvent[] = [];
+    const unfollow = channel.follow((events) => void (stream ? stream.send(events) : early.push(...events)));
+    try {
+      const chat = await read(userId, channel);
+      stream = new EventStream(response);
+      stream.send([{ type: "snapshot", chat }, ...early]);
+      if (!connected.aborted) await once(connected, "abort");
+    } finally {
+      unfollow();
+    }
   });
 }
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { badRequest, messageOf, SluiceError } from "@/lib/core/errors";
 import { LIMITS, megabytes } from "@/lib/core/limits";
+import type { Incoming } from "./incoming";
 
 /** Checks a value that came from outside, and names each wrong field. */
 export function parse<T>(schema: z.ZodType<T>, value: unknown): T {
@@ -12,23 +13,22 @@ export function parse<T>(schema: z.ZodType<T>, value: unknown): T {
   });
 }
 
-export async function readBytes(request: Request, limit: number = LIMITS.requestBytes): Promise<Buffer> {
+export async function readBytes(request: Incoming, limit: number = LIMITS.requestBytes): Promise<Buffer> {
   const tooLarge = (): SluiceError =>
     new SluiceError(413, "request_too_large", `The request is larger than the limit of ${megabytes(limit)}.`);
   if (Number(request.headers.get("content-length")) > limit) throw tooLarge();
 
   const chunks: Uint8Array[] = [];
   let size = 0;
-  const reader = request.body?.getReader();
-  for (let read = await reader?.read(); read?.value; read = await reader?.read()) {
-    size += read.value.length;
+  for await (const chunk of request.body ?? []) {
+    size += chunk.length;
     if (size > limit) throw tooLarge();
-    chunks.push(read.value);
+    chunks.push(chunk);
   }
   return Buffer.concat(chunks);
 }
 
-export async function readBody<T>(request: Request, schema: z.ZodType<T>): Promise<T> {
+export async function readBody<T>(request: Incoming, schema: z.ZodType<T>): Promise<T> {
   const bytes = await readBytes(request);
   let value: unknown;
   try {
@@ -42,10 +42,10 @@ export async function readBody<T>(request: Request, schema: z.ZodType<T>): Promi
 const pageNumber = z.object({ page: z.coerce.number().int().min(1).max(1e6).default(1) });
 
 /** The `?page=` of a list, from 1. */
-export function page(request: Request): number {
+export function page(request: Incoming): number {
   return parse(pageNumber, { page: query(request, "page") }).page;
 }
 
-export function query(request: Request, name: string): string | undefined {
+export function query(request: Incoming, name: string): string | undefined {
   return new URL(request.url).searchParams.get(name) ?? undefined;
 }

@@ -1,7 +1,7 @@
 /** Set by the server on every request. Unlike X-Forwarded-For, a client cannot choose it. */
 export const PEER_HEADER = "x-sluice-peer";
 
-export function peerAddress(request: Request): string {
+export function peerAddress(request: Pick<Request, "headers">): string {
   return request.headers.get(PEER_HEADER) ?? "";
 }
 

@@ -2,6 +2,7 @@ import { authenticate } from "@/lib/auth/authenticate";
 import type { User } from "@/lib/auth/users";
 import { SluiceError, toSluiceError } from "@/lib/core/errors";
 import { errorResponse } from "./error-response";
+import type { Incoming } from "./incoming";
 
 /**
  * Who may call a route. `account` includes those that wait for approval, and `caller` a function that
@@ -22,8 +23,7 @@ type Handler = (request: Request, context: { params: Promise<Record<string, unkn
 export function route<A extends Access>(access: A, handle: (call: Call<A>) => unknown): Handler {
   return async (request, context) => {
     try {
-      refuseOtherOrigins(request);
-      const user = access === "public" ? undefined : await requireUser(request, access);
+      const user = access === "public" ? refuseOtherOrigins(request) : await admit(request, access);
       const id = String((await context.params)?.id ?? "");
       const result = await handle({ request, user, id } as Call<A>);
       if (result instanceof Response) return result;
@@ -34,7 +34,9 @@ export function route<A extends Access>(access: A, handle: (call: Call<A>) => un
   };
 }
 
-async function requireUser(request: Request, access: Access): Promise<User> {
+/** The user behind a request, if they have this access. */
+export async function admit(request: Incoming, access: Access): Promise<User> {
+  refuseOtherOrigins(request);
   const user = await authenticate(request.headers, { turnTokens: access === "caller" });
   if (!user)
     throw new SluiceError(401, "unauthorized", "Sign in, or send a valid API key as a Bearer token.");
@@ -48,7 +50,7 @@ async function requireUser(request: Request, access: Access): Promise<User> {
 }
 
 /** A page on another site can make a browser send cookies, but not a Bearer token. */
-function refuseOtherOrigins({ method, headers }: Request): void {
+function refuseOtherOrigins({ method, headers }: Incoming): void {
   if (method === "GET" || /^bearer /i.test(headers.get("authorization") ?? "")) return;
   const site = headers.get("sec-fetch-site");
   const origin = headers.get("origin");

@@ -8,6 +8,7 @@ import { configure, ownOrigin, settings } from "@/lib/core/settings";
 import { PEER_HEADER } from "@/lib/http/peer";
 import { finishRunningTurns } from "@/lib/turn/running";
 import { boot } from "./boot";
+import { serveStreaming } from "./streaming-routes";
 
 const SHUTDOWN_GRACE_MS = 10_000;
 
@@ -37,7 +38,7 @@ async function start({ root, dev }: { root: string; dev: boolean }): Promise<voi
   const prepared = app.prepare().then(() => app.getRequestHandler());
   server.on("request", async (request, response) => {
     request.headers[PEER_HEADER] = request.socket.remoteAddress;
-    (await prepared)(request, response);
+    if (!serveStreaming(request, response)) (await prepared)(request, response);
   });
   await prepared;
 

@@ -1,1 +1,0 @@
-export { POST } from "@/app/api/chat/completions/route";
