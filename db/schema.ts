@@ -45,6 +45,14 @@ export const connections = pgTable("connections", {
   createdAt: time(),
 });
 
+export const toolServers = pgTable("tool_servers", {
+  id: text().primaryKey(),
+  settings: json().notNull(),
+  /** The key and the custom headers, encrypted. */
+  secrets: text().notNull(),
+  createdAt: time(),
+});
+
 export const functions = pgTable("functions", {
   id: text().primaryKey(),
   userId: text().notNull(),
@@ -58,6 +66,8 @@ export const functions = pgTable("functions", {
   valves: text(),
   isActive: boolean().notNull().default(false),
   isGlobal: boolean().notNull().default(false),
+  /** Who may use a toolkit. Null stands for the users of the models that it is attached to. */
+  accessGrants: json(),
   createdAt: time(),
   updatedAt: time(),
 });
@@ -119,6 +129,8 @@ export const messages = pgTable(
     admitted: boolean().notNull().default(false),
     /** A user's text as the inlets left it, where they removed or replaced some of it. */
     filtered: json().$type<{ text: string }>(),
+    /** A reply's tool rounds, for later turns. They have what browsers must not be sent. */
+    rounds: json(),
   },
   (table) => [primaryKey({ columns: [table.chatId, table.id] })],
 );

@@ -234,7 +234,7 @@ describe("which code is the filter", () => {
   });
 
   test.each([
-    ["x = 1", /No filter was found/],
+    ["x = 1", /No function was found/],
     ["class Pipe: pass", /class Pipe/],
     [
       "class A:\n  def inlet(self, body): pass\nclass B:\n  def outlet(self, body): pass",

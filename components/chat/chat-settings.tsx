@@ -18,7 +18,9 @@ export function ChatSettings({ model, onOpenValves }: Props): ReactNode {
   const t = useTranslations("filters");
   const [open, setOpen] = useState(false);
   const alwaysOn = model?.always_on_filters ?? [];
-  const filters = [...alwaysOn, ...(model?.filters ?? [])].filter((filter) => filter.has_user_valves);
+  const filters = [...alwaysOn, ...(model?.filters ?? []), ...(model?.tools ?? [])].filter(
+    (filter) => filter.has_user_valves,
+  );
   return (
     <>
       <IconButton label={t("chatSettings")} onClick={() => setOpen(true)}>
@@ -38,7 +40,7 @@ export function ChatSettings({ model, onOpenValves }: Props): ReactNode {
                 onClick={() => onOpenValves(filter)}
                 className="flex w-full items-center gap-3 rounded-lg p-2 text-left hover:bg-muted"
               >
-                <FilterIcon src={filter.icon} className="size-5" />
+                <FilterIcon src={filter.icon} tool={model?.tools?.includes(filter)} className="size-5" />
                 <span className="min-w-0 flex-1">
                   <span className="block truncate font-medium">{filter.name}</span>
                   <span className="block truncate text-muted-foreground text-xs">{filter.description}</span>

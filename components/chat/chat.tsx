@@ -2,7 +2,7 @@
 import { MessageSquareOff } from "lucide-react";
 import { usePathname } from "next/navigation";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
 import useSWR from "swr";
 import type { Accepted } from "@/lib/chats/send";
 import type { FilterSummary } from "@/lib/functions/present";
@@ -16,18 +16,22 @@ import { Empty } from "../ui/empty";
 import { Loaded } from "../ui/loaded";
 import { Notice } from "../ui/notice";
 import { orToast } from "../use-action";
+import { moveSessionValue } from "../use-session-value";
 import { ValvesDialog } from "../valves/dialog";
 import { ChatSettings } from "./chat-settings";
 import { Composer } from "./composer";
 import { FilterBar } from "./filter-bar";
 import { ModelPicker } from "./model-picker";
 import { Questions } from "./questions";
+import { OpenQuestions } from "./tool-card";
 import { Transcript } from "./transcript";
 import { useChat } from "./use-chat";
 import { useSelection } from "./use-selection";
 import { Welcome } from "./welcome";
 
 const NO_MODELS: ModelEntry[] = [];
+
+const draftKey = (chatId = "new"): string => `sluice:draft:${chatId}`;
 
 export function Chat(): ReactNode {
   const t = useTranslations("chat");
@@ -39,21 +43,41 @@ export function Chat(): ReactNode {
   const models = listing.data?.data ?? NO_MODELS;
   const last = chat?.messages.at(-1);
   const selection = useSelection(chatId, models, last?.model);
-  const { model, filterIds } = selection;
+  const { model, chosen } = selection;
+  const questions = chat?.questions;
+  const open = useMemo(() => ({ chatId: chatId ?? "", questions: questions ?? [] }), [chatId, questions]);
   const [valvesOf, setValvesOf] = useState<FilterSummary>();
 
   useEffect(() => {
     document.title = chat?.title ? `${chat.title} · Sluice` : "Sluice";
   }, [chat?.title]);
 
+  const carryDraft = useRef(false);
+  useLayoutEffect(() => {
+    if (carryDraft.current) moveSessionValue(draftKey(), draftKey(chatId));
+    carryDraft.current = false;
+  }, [chatId]);
+
   /** Without `content`, the last message is answered again. */
   async function send(content?: string): Promise<void> {
     if (!model) throw new Error(t("pickModel"));
     const from = location.pathname;
-    const body = { chat_id: chatId, model: model.id, filter_ids: filterIds, content };
-    const { chat_id, messages } = await api<Accepted>("/api/v1/chats/send", body);
+    const body = {
+      chat_id: chatId,
+      model: model.id,
+      filter_ids: chosen.filters,
+      tool_ids: chosen.tools,
+      content,
+    };
+    const { chat_id, messages } = await api<Accepted>("/api/v1/chats/send", body).catch((error) => {
+      // What it offers may be what has changed.
+      void listing.mutate();
+      throw error;
+    });
     if (!chatId && location.pathname === from) {
       begin(chat_id, messages);
+      // The address reaches React a moment later. What is typed until then belongs to this chat too.
+      carryDraft.current = true;
       history.replaceState(null, "", `/c/${chat_id}`);
     }
     if (!chatId) selection.keepFor(chat_id);
@@ -85,12 +109,14 @@ export function Chat(): ReactNode {
       </TopBar>
 
       {chatId ? (
-        <Transcript
-          key={chatId}
-          messages={chat?.messages}
-          models={models}
-          onSend={(text) => orToast(send(text))}
-        />
+        <OpenQuestions value={open}>
+          <Transcript
+            key={chatId}
+            messages={chat?.messages}
+            models={models}
+            onSend={(text) => orToast(send(text))}
+          />
+        </OpenQuestions>
       ) : (
         <div className="grid flex-1 place-items-center overflow-y-auto px-4">
           <Loaded from={listing}>{() => <Welcome model={model} />}</Loaded>
@@ -101,7 +127,7 @@ export function Chat(): ReactNode {
         {offline && <Notice tone="warning">{t("offline")}</Notice>}
         {last && listing.data && !model && <Notice tone="warning">{t("modelGone")}</Notice>}
         <Composer
-          draftKey={`sluice:draft:${chatId ?? "new"}`}
+          draftKey={draftKey(chatId)}
           ready={Boolean(model)}
           replying={last?.state === "streaming"}
           onSend={send}

@@ -3,7 +3,7 @@ import { useTranslations } from "next-intl";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { toast } from "sonner";
 import { IconButton } from "../ui/button";
-import { setSessionValue, useSessionValue } from "./use-session-value";
+import { setSessionValue, useSessionValue } from "../use-session-value";
 
 interface Props {
   draftKey: string;
@@ -70,7 +70,7 @@ export function Composer({ draftKey, ready, replying, onSend, onStop, children }
         className="field-sizing-content block max-h-[40dvh] min-h-12 w-full resize-none px-4 pt-3.5 pb-1 text-base outline-none placeholder:text-muted-foreground sm:text-[15px]"
       />
       <div className="flex items-end gap-2 p-2">
-        <div className="flex min-w-0 flex-1 flex-wrap items-center gap-1.5">{children}</div>
+        <div className="flex min-w-0 flex-1 items-end gap-1.5">{children}</div>
         <IconButton
           label={t(replying ? "stop" : "send")}
           tip={null}

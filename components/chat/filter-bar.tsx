@@ -10,25 +10,42 @@ import { POPUP } from "../ui/menu";
 import { FilterIcon } from "../ui/picture";
 import { Switch } from "../ui/switch";
 import { Tip } from "../ui/tip";
-import type { Selection } from "./use-selection";
+import type { Selection, Switchable } from "./use-selection";
 
 interface Props {
   selection: Selection;
   onOpenValves(filter: FilterSummary): void;
 }
 
-/** The Integrations menu, and a chip for each selected filter. */
-export function FilterBar({ selection: { model, filterIds, setFilter }, onOpenValves }: Props): ReactNode {
+const KINDS: Switchable[] = ["filters", "tools"];
+
+/** The Integrations menu, and a chip for each filter and toolkit that is selected. */
+export function FilterBar({ selection: { model, chosen, setChosen }, onOpenValves }: Props): ReactNode {
   const t = useTranslations("filters");
   const gear = useRef<HTMLButtonElement>(null);
-  const filters = model?.filters ?? [];
+  const offered = (kind: Switchable): FilterSummary[] => model?.[kind] ?? [];
+  const kinds = KINDS.filter((kind) => offered(kind).length);
 
-  function clickChip(filter: FilterSummary): void {
-    if (filter.has_user_valves) onOpenValves(filter);
-    else {
-      setFilter(filter.id, false);
-      gear.current?.focus();
-    }
+  function chip(kind: Switchable, item: FilterSummary): ReactNode {
+    const Hint = item.has_user_valves ? SlidersHorizontal : X;
+    return (
+      <Tip key={item.id} text={t(item.has_user_valves ? "chipSettings" : "chipOff")}>
+        <button
+          type="button"
+          aria-haspopup={item.has_user_valves ? "dialog" : undefined}
+          onClick={() => {
+            if (item.has_user_valves) return onOpenValves(item);
+            setChosen(kind, item.id, false);
+            gear.current?.focus();
+          }}
+          className="flex h-8 max-w-full shrink-0 items-center gap-1.5 rounded-full bg-primary-soft px-3 font-medium text-[13px] text-primary -outline-offset-2 ring-inset hover:ring-1"
+        >
+          <FilterIcon src={item.icon} tool={kind === "tools"} className="size-3.5" />
+          <span className="truncate">{item.name}</span>
+          <Hint className="size-3 shrink-0" />
+        </button>
+      </Tip>
+    );
   }
 
   return (
@@ -51,68 +68,58 @@ export function FilterBar({ selection: { model, filterIds, setFilter }, onOpenVa
               "max-h-(--radix-popover-content-available-height) w-[min(25rem,calc(100vw-1rem))] overflow-y-auto p-1.5",
             )}
           >
-            <h2 className="px-2 py-1.5 font-medium text-muted-foreground text-xs">{t("menuTitle")}</h2>
-            {!filters.length && <p className="px-2 pb-2">{t("none")}</p>}
-            {filters.map((filter) => (
-              <Row
-                key={filter.id}
-                filter={filter}
-                on={filterIds.includes(filter.id)}
-                onChange={(on) => setFilter(filter.id, on)}
-              />
+            {!kinds.length && <p className="p-2">{t("none")}</p>}
+            {kinds.map((kind) => (
+              <div key={kind}>
+                <h2 className="px-2 py-1.5 font-medium text-muted-foreground text-xs">
+                  {t(`kinds.${kind}`)}
+                </h2>
+                {offered(kind).map((item) => (
+                  <Row
+                    key={item.id}
+                    kind={kind}
+                    item={item}
+                    on={chosen[kind].includes(item.id)}
+                    onChange={(on) => setChosen(kind, item.id, on)}
+                  />
+                ))}
+              </div>
             ))}
           </Popover.Content>
         </Popover.Portal>
       </Popover.Root>
-
-      {filters
-        .filter(({ id }) => filterIds.includes(id))
-        .map((filter) => (
-          <Tip key={filter.id} text={t(filter.has_user_valves ? "chipSettings" : "chipOff")}>
-            <button
-              type="button"
-              aria-haspopup={filter.has_user_valves ? "dialog" : undefined}
-              onClick={() => clickChip(filter)}
-              className="flex h-8 max-w-full items-center gap-1.5 rounded-full bg-primary-soft px-3 font-medium text-[13px] text-primary hover:ring-1"
-            >
-              <FilterIcon src={filter.icon} className="size-3.5" />
-              <span className="truncate">{filter.name}</span>
-              {filter.has_user_valves ? (
-                <SlidersHorizontal className="size-3 shrink-0" />
-              ) : (
-                <X className="size-3 shrink-0" />
-              )}
-            </button>
-          </Tip>
-        ))}
+      <div className="flex min-h-9 min-w-0 flex-1 items-center gap-1.5 overflow-x-auto sm:flex-wrap">
+        {kinds.flatMap((kind) =>
+          offered(kind).map((item) => chosen[kind].includes(item.id) && chip(kind, item)),
+        )}
+      </div>
     </>
   );
 }
 
-function Row({
-  filter,
-  on,
-  onChange,
-}: {
-  filter: FilterSummary;
+interface RowProps {
+  kind: Switchable;
+  item: FilterSummary;
   on: boolean;
   onChange(on: boolean): void;
-}): ReactNode {
+}
+
+function Row({ kind, item, on, onChange }: RowProps): ReactNode {
   const t = useTranslations("common");
   const id = useId();
   return (
     <label htmlFor={id} className="flex cursor-pointer items-center gap-3 rounded-lg p-2 hover:bg-sidebar">
-      <FilterIcon src={filter.icon} className="size-5" />
+      <FilterIcon src={item.icon} tool={kind === "tools"} className="size-5" />
       <span className="min-w-0 flex-1">
-        <span className="block truncate font-medium">{filter.name}</span>
+        <span className="block truncate font-medium">{item.name}</span>
         <span id={`${id}-about`} className="wrap-anywhere line-clamp-2 text-muted-foreground text-xs">
-          {filter.description}
+          {item.description}
         </span>
       </span>
       <Badge tone={on ? "primary" : "plain"}>{t(on ? "on" : "off")}</Badge>
       <Switch
         id={id}
-        aria-label={filter.name}
+        aria-label={item.name}
         aria-describedby={`${id}-about`}
         checked={on}
         onCheckedChange={onChange}

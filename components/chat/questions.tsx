@@ -11,7 +11,7 @@ import { execute } from "./sandbox";
 
 const started = new Set<string>();
 
-function answer(chatId: string, id: string, value: unknown): Promise<unknown> {
+export function answer(chatId: string, id: string, value: unknown): Promise<unknown> {
   return api(`/api/v1/chats/${chatId}/answer`, { id, value });
 }
 
@@ -24,7 +24,7 @@ export function Questions({ chatId, questions }: { chatId: string; questions: Qu
       orToast(execute(question.code).then((value) => answer(chatId, question.id, value)));
     }
   }, [chatId, questions]);
-  const question = questions.find((one) => one.type !== "execute");
+  const question = questions.find((one) => one.type === "confirmation" || one.type === "input");
   return question && <Ask key={question.id} chatId={chatId} question={question} />;
 }
 
@@ -33,13 +33,14 @@ function Ask({
   question,
 }: {
   chatId: string;
-  question: Exclude<Question, { type: "execute" }>;
+  question: Extract<Question, { title: string }>;
 }): ReactNode {
   const t = useTranslations("chat");
   const action = useAction((form: FormData) => answer(chatId, question.id, form.get("answer") ?? true));
   const title = question.title || t("question");
   return (
     <Dialog
+      unasked
       title={title}
       description={question.message}
       onClose={() => orToast(answer(chatId, question.id, false))}

@@ -13,6 +13,7 @@ import { Markdown } from "./markdown";
 import { Embed } from "./sandbox";
 import { CodeExecutions, Sources } from "./sources";
 import { StatusLine } from "./status-line";
+import { ToolCard } from "./tool-card";
 
 interface Props {
   message: ChatMessage;
@@ -28,6 +29,11 @@ export const Reply = memo(function Reply({ message, models, onSend }: Props): Re
   const text = contentOf(message);
   const entry = (id: string | undefined): ModelEntry | undefined => models.find((model) => model.id === id);
   const ending = state === "stopped" || state === "interrupted" ? state : message.finishReason;
+  // Nothing is growing: the model has yet to begin, or to go on after its tools.
+  const idle =
+    parts.at(-1)?.type !== "text" &&
+    parts.at(-1)?.type !== "reasoning" &&
+    !parts.some((part) => part.type === "tool" && (part.state === "running" || part.state === "waiting"));
   const working = statusHistory.some(({ hidden }) => !hidden) && !statusHistory.at(-1)?.done;
 
   return (
@@ -54,6 +60,7 @@ export const Reply = memo(function Reply({ message, models, onSend }: Props): Re
 
       {parts.map((part, i) => {
         const growing = streaming && i === parts.length - 1;
+        if (part.type === "tool") return <ToolCard key={part.id} call={part} />;
         const markdown = <Markdown text={part.text} growing={growing} />;
         return (
           // biome-ignore lint/suspicious/noArrayIndexKey: parts are only ever added at the end
@@ -79,7 +86,7 @@ export const Reply = memo(function Reply({ message, models, onSend }: Props): Re
           <span className="shimmer">{t("held")}</span>
         </p>
       )}
-      {streaming && !message.held && !parts.length && !working && (
+      {streaming && !message.held && idle && !working && (
         <div
           role="status"
           aria-label={t("waiting")}
@@ -87,6 +94,7 @@ export const Reply = memo(function Reply({ message, models, onSend }: Props): Re
         />
       )}
 
+      {message.toolLimit && <Notice tone="warning">{t(`toolLimits.${message.toolLimit}`)}</Notice>}
       <CodeExecutions runs={message.codeExecutions} />
       <Sources sources={message.sources} />
       {error && (
@@ -112,7 +120,7 @@ export const Reply = memo(function Reply({ message, models, onSend }: Props): Re
       {!streaming && (text || !error) && (
         <div className="-ml-1.5 flex flex-wrap items-center gap-0.5 text-muted-foreground text-xs">
           {text && <CopyButton text={text} small />}
-          {onSend && !error && (
+          {onSend && !error && !text && (
             <IconButton label={t("regenerate")} small onClick={() => onSend()}>
               <RotateCw />
             </IconButton>
@@ -120,7 +128,9 @@ export const Reply = memo(function Reply({ message, models, onSend }: Props): Re
           {(ending === "stopped" ||
             ending === "interrupted" ||
             ending === "length" ||
-            ending === "content_filter") && <span className="ml-1.5">{t(`ending.${ending}`)}</span>}
+            ending === "content_filter") && (
+            <span className="ml-1.5">{t(message.unsent ? "ending.unsent" : `ending.${ending}`)}</span>
+          )}
         </div>
       )}
 

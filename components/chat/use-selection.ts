@@ -1,28 +1,35 @@
+import type { FilterSummary } from "@/lib/functions/present";
 import type { ModelEntry } from "@/lib/models/entry";
-import { setSessionValue, useSessionValue } from "./use-session-value";
+import { setSessionValue, useSessionValue } from "../use-session-value";
 
 const LAST_MODEL = "sluice:model";
 
-interface Stored {
+export type Switchable = "filters" | "tools";
+type Chosen = Record<Switchable, string[]>;
+
+/** The lists are absent until the user changes one or sends a message: until then the model's defaults apply. */
+interface Stored extends Partial<Chosen> {
   model: string;
-  /** Absent until the user changes the selection or sends a message: then the model's defaults apply. */
-  filterIds?: string[];
 }
 
 export interface Selection {
   /** Absent while there is none to offer, and when the chat's own model is gone. */
   model: ModelEntry | undefined;
-  /** The selected filters among those that the model offers. */
-  filterIds: string[];
+  /** The ids that are selected, among those that the model offers. */
+  chosen: Chosen;
   setModel(id: string): void;
-  setFilter(id: string, on: boolean): void;
+  setChosen(kind: Switchable, id: string, on: boolean): void;
   /** Keeps the selection as it is now for the chat with this id. */
   keepFor(chatId: string): void;
 }
 
 const keyOf = (chatId = "new"): string => `sluice:selection:${chatId}`;
 
-/** A chat's model and toggleable filters. `lastUsed` is the model of its last reply. */
+function among(offered: FilterSummary[] = [], ids?: string[] | null): string[] {
+  return offered.map(({ id }) => id).filter((id) => ids?.includes(id));
+}
+
+/** A chat's model, toggleable filters and tools. `lastUsed` is the model of its last reply. */
 export function useSelection(
   chatId: string | undefined,
   models: ModelEntry[],
@@ -37,24 +44,26 @@ export function useSelection(
     ? find(stored?.model ?? lastUsed)
     : models[0] && (find(stored?.model) ?? find(localStorage.getItem(LAST_MODEL)) ?? models[0]);
 
-  const chosen =
-    (stored?.model === model?.id ? stored?.filterIds : undefined) ?? model?.info?.meta.defaultFilterIds ?? [];
-  const filterIds = model?.filters.map(({ id }) => id).filter((id) => chosen.includes(id)) ?? [];
+  const own = stored?.model === model?.id ? stored : undefined;
+  const chosen = {
+    filters: among(model?.filters, own?.filters ?? model?.info?.meta.defaultFilterIds),
+    tools: among(model?.tools, own?.tools ?? model?.info?.meta.toolIds),
+  };
 
   return {
     model,
-    filterIds,
+    chosen,
     setModel(id) {
       localStorage.setItem(LAST_MODEL, id);
       if (id !== model?.id) setSessionValue(key, { model: id });
     },
-    setFilter(id, on) {
-      const others = filterIds.filter((other) => other !== id);
-      setSessionValue(key, { model: model?.id, filterIds: on ? [...others, id] : others });
+    setChosen(kind, id, on) {
+      const others = chosen[kind].filter((other) => other !== id);
+      setSessionValue(key, { model: model?.id, ...chosen, [kind]: on ? [...others, id] : others });
     },
     keepFor(id) {
-      setSessionValue(keyOf(id), { model: model?.id, filterIds });
-      if (!chatId) setSessionValue(key, undefined);
+      setSessionValue(keyOf(id), { model: model?.id, ...chosen });
+      setSessionValue(key, undefined);
     },
   };
 }

@@ -11,12 +11,14 @@ interface Props {
   title: string;
   description?: ReactNode;
   wide?: boolean;
+  /** It may open while someone is typing, so no control gets the focus: their next key would answer it. */
+  unasked?: boolean;
   onClose(): void;
   children: ReactNode;
 }
 
 /** Open for as long as it is rendered. A click beside it does not close it, because that would lose input. */
-export function Dialog({ title, description, wide, onClose, children }: Props): ReactNode {
+export function Dialog({ title, description, wide, unasked, onClose, children }: Props): ReactNode {
   const t = useTranslations("common");
   const [opener] = useState(findOpener);
   return (
@@ -26,6 +28,11 @@ export function Dialog({ title, description, wide, onClose, children }: Props): 
           <Primitive.Content
             {...(!description && { "aria-describedby": undefined })}
             onInteractOutside={(event) => event.preventDefault()}
+            onOpenAutoFocus={(event) => {
+              if (!unasked) return;
+              event.preventDefault();
+              (event.target as HTMLElement).focus();
+            }}
             onCloseAutoFocus={() => opener?.focus()}
             className={clsx(
               "relative flex max-h-[calc(100dvh-1.5rem)] w-full min-w-0 flex-col rounded-2xl border bg-surface shadow-xl outline-none",
@@ -59,9 +66,14 @@ function findOpener(): HTMLElement | null {
 }
 
 /** A dialog's last row: Cancel and the given buttons. It stays in view while the rest scrolls. */
-export function DialogButtons({ start, children }: { start?: ReactNode; children: ReactNode }): ReactNode {
+export function DialogButtons({
+  above,
+  start,
+  children,
+}: Partial<Record<"above" | "start" | "children", ReactNode>>): ReactNode {
   return (
     <div className="sticky -bottom-5 -mx-5 -mb-5 flex flex-wrap justify-end gap-2 rounded-b-2xl bg-surface px-5 pt-3 pb-5">
+      <div className="mb-1 w-full min-w-0 empty:hidden">{above}</div>
       {start && <div className="mr-auto">{start}</div>}
       <Primitive.Close asChild>
         <Button>{useTranslations("common")("cancel")}</Button>

@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { Funnel, Sparkle } from "lucide-react";
+import { Funnel, Sparkle, Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
 interface Props {
@@ -17,14 +17,15 @@ function Picture({ src, className, fallback }: Props & { fallback: ReactNode }):
   );
 }
 
-export function FilterIcon({ src, className = "size-4" }: Props): ReactNode {
+export function FilterIcon({ src, tool, className = "size-4" }: Props & { tool?: boolean }): ReactNode {
+  const Fallback = tool ? Wrench : Funnel;
   // Most filters' icons are black line drawings, which a dark page would swallow.
   const drawing = /^data:image\/svg|\.svg(\?|$)/i.test(src ?? "");
   return (
     <Picture
       src={src}
       className={clsx("shrink-0 object-contain", drawing && "dark:hue-rotate-180 dark:invert", className)}
-      fallback={<Funnel className={clsx("shrink-0", className)} />}
+      fallback={<Fallback className={clsx("shrink-0", className)} />}
     />
   );
 }

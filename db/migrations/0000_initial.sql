@@ -43,6 +43,7 @@ CREATE TABLE "functions" (
 	"valves" text,
 	"is_active" boolean DEFAULT false NOT NULL,
 	"is_global" boolean DEFAULT false NOT NULL,
+	"access_grants" json,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	"updated_at" timestamp with time zone DEFAULT now() NOT NULL
 );
@@ -53,6 +54,7 @@ CREATE TABLE "messages" (
 	"data" json NOT NULL,
 	"admitted" boolean DEFAULT false NOT NULL,
 	"filtered" json,
+	"rounds" json,
 	CONSTRAINT "messages_chat_id_id_pk" PRIMARY KEY("chat_id","id")
 );
 --> statement-breakpoint
@@ -75,6 +77,13 @@ CREATE TABLE "stored_values" (
 	"value" text NOT NULL,
 	"expires_at" timestamp with time zone,
 	CONSTRAINT "stored_values_scope_key_pk" PRIMARY KEY("scope","key")
+);
+--> statement-breakpoint
+CREATE TABLE "tool_servers" (
+	"id" text PRIMARY KEY NOT NULL,
+	"settings" json NOT NULL,
+	"secrets" text NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "user_valves" (

@@ -15,6 +15,7 @@ import { runOutletsOn } from "@/lib/turn/outlet";
 import { promptVariables } from "@/lib/turn/params";
 import { runTurn } from "@/lib/turn/run-turn";
 import { bodyShape, messageShape, toOutletMessage } from "@/lib/turn/shapes";
+import { LIMIT_NOTICES } from "@/lib/turn/tool-limit";
 import { Turn } from "@/lib/turn/turn";
 import type { TurnInput } from "@/lib/turn/types";
 import { streamAudience, wholeAudience } from "./audiences";
@@ -24,6 +25,7 @@ import { requestInfo } from "./request-info";
 export const completionForm = bodyShape.extend({
   messages: z.array(messageShape).min(1),
   filter_ids: z.array(z.string()).nullish(),
+  tool_ids: z.array(z.string()).nullish(),
   chat_id: z.string().nullish(),
   id: z.string().nullish(),
   session_id: z.string().nullish(),
@@ -82,7 +84,8 @@ export async function complete(
       ...audience,
       end(result) {
         noteDelivered(user.id, result.text, result.outlets);
-        return audience.end(result);
+        const notice = result.toolLimit && LIMIT_NOTICES[result.toolLimit];
+        return audience.end({ ...result, closing: { ...result.closing, notice } });
       },
     },
   );

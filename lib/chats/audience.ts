@@ -21,6 +21,7 @@ export function chatAudience(
 ): Audience {
   const original = contentOf(question);
   let filtered = original;
+  let admitted = false;
 
   return {
     afterInlets(body) {
@@ -33,6 +34,7 @@ export function chatAudience(
     async admit({ held }) {
       // What an inlet only added to the text is not saved, so that it is not added again on later turns.
       await admitMessage(channel.chatId, question.id, filtered.includes(original) ? undefined : filtered);
+      admitted = true;
       if (held) channel.updateReply([{ type: "set", fields: { held } }]);
     },
 
@@ -43,7 +45,23 @@ export function chatAudience(
 
     replace: (text) => channel.updateReply([{ type: "replace", text }]),
 
-    async end({ modelId, closing, stopped, error, userText }) {
+    toolsChanged(rounds, calls) {
+      const updates = calls.map(
+        ({ extra: _, arguments: given, result, ...call }): MessageUpdate => ({
+          type: "tool",
+          part: {
+            type: "tool",
+            round: rounds.length - 1,
+            ...call,
+            ...(!channel.reply?.held && { arguments: given, result }),
+          },
+        }),
+      );
+      channel.updateReply(updates);
+      return channel.saveRounds(rounds);
+    },
+
+    async end({ modelId, toolLimit, closing, stopped, error, userText }) {
       if (userText !== undefined) {
         await channel.updateMessage(question.id, () => [{ type: "replace", text: userText }]).catch(logFault);
       }
@@ -51,6 +69,8 @@ export function chatAudience(
         ...(modelId !== channel.reply?.model && { routedTo: modelId }),
         state: error ? "failed" : stopped ? "stopped" : "done",
         held: false,
+        unsent: (stopped && !admitted) || undefined,
+        toolLimit,
         finishReason: closing.choices[0]?.finish_reason ?? undefined,
         ...(closing.usage && { usage: closing.usage }),
         ...(error && { error: { code: error.code, message: error.message, filter: error.details.filter } }),

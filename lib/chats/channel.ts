@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { logFault } from "@/lib/core/errors";
 import { singleton } from "@/lib/core/singleton";
+import type { ToolRound } from "@/lib/tools/types";
 import type { ChatEvent, Notice } from "./events";
 import { applyUpdate, type ChatMessage, type MessageUpdate } from "./message";
 import { loadMessage, saveMessage, saveTitle } from "./queries";
@@ -27,6 +28,7 @@ export class Channel {
   private readonly followers = new Set<(events: ChatEvent[]) => void>();
   private writes: Promise<unknown> = Promise.resolve();
   private checkpoint: NodeJS.Timeout | undefined;
+  private savingRounds: Promise<void> | undefined;
   private finishing = false;
   private users = 0;
 
@@ -74,6 +76,15 @@ export class Channel {
         if (this.reply) await saveMessage(this.chatId, this.reply);
       }).catch(logFault);
     }, CHECKPOINT_MS);
+  }
+
+  /** Saves the reply as it is now, with its tool rounds. Changes that come while a write waits share it. */
+  saveRounds(rounds: ToolRound[]): Promise<void> {
+    this.savingRounds ??= this.write(async () => {
+      this.savingRounds = undefined;
+      if (this.reply) await saveMessage(this.chatId, this.reply, rounds);
+    });
+    return this.savingRounds;
   }
 
   /** Saves the reply before anyone is told that it has ended. */

@@ -14,6 +14,7 @@ export type Question = { id: string } & (
   | { type: "confirmation"; title: string; message: string }
   | { type: "input"; title: string; message: string; placeholder: string; value: string; secret: boolean }
   | { type: "execute"; code: string }
+  | { type: "approval"; callId: string; name: string; arguments: string }
 );
 
 /** Happens once, and is no part of the chat. */

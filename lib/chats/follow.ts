@@ -4,7 +4,7 @@ import { EventStream } from "@/lib/http/event-stream";
 import { whileConnected } from "@/lib/http/respond";
 import { Channel } from "./channel";
 import type { ChatEvent, ChatState } from "./events";
-import type { ChatMessage } from "./message";
+import type { ChatMessage, Part } from "./message";
 import { deleteChatRow, getChat, loadBranch } from "./queries";
 
 /** A chat as it is now. The reply being written is ahead of its saved copy. */
@@ -13,7 +13,14 @@ async function read(userId: string, { chatId, reply: live, questions }: Channel)
   const chat = await getChat(userId, chatId);
   const messages = (await loadBranch(chat)).map(({ message }): ChatMessage => {
     if (message.id === live?.id) return live;
-    return message.state === "streaming" ? { ...message, state: "interrupted", held: false } : message;
+    if (message.state !== "streaming") return message;
+    const parts = message.parts.map(
+      (part): Part =>
+        part.type === "tool" && (part.state === "running" || part.state === "waiting")
+          ? { ...part, state: "interrupted" }
+          : part,
+    );
+    return { ...message, parts, state: "interrupted", held: false };
   });
   return { title: chat.title, tags: chat.tags, messages, questions: open };
 }

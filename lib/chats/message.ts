@@ -1,11 +1,23 @@
 // The server and the browser both build a reply with `applyUpdate`, so they cannot disagree on it.
+
 import type { ErrorDetails } from "@/lib/core/errors";
 import type { Usage } from "@/lib/sdk/types";
+import type { CallRecord } from "@/lib/tools/types";
+import type { ToolLimit } from "@/lib/turn/tool-limit";
 
-export interface Part {
+interface TextPart {
   type: "text" | "reasoning";
   text: string;
 }
+
+/** A tool call. In a held reply it has no arguments and no result: outlets do not check those. */
+export interface ToolPart extends Omit<CallRecord, "arguments" | "extra"> {
+  type: "tool";
+  round: number;
+  arguments?: string;
+}
+
+export type Part = TextPart | ToolPart;
 
 export interface Status {
   description: string;
@@ -49,7 +61,10 @@ export interface ChatMessage {
   /** The reply is being written, but is held until the outlets have checked it. */
   held?: boolean;
   error?: { code: string; message: string; filter?: ErrorDetails["filter"] };
+  /** It was stopped before the filters had let the user's message through. */
+  unsent?: boolean;
   finishReason?: string;
+  toolLimit?: ToolLimit;
   usage?: Usage;
   /** What filters' events have added. */
   statusHistory?: Status[];
@@ -64,7 +79,8 @@ export interface ChatMessage {
 type ListField = "statusHistory" | "sources";
 
 export type MessageUpdate =
-  | { type: "delta"; part: Part["type"]; text: string }
+  | { type: "delta"; part: TextPart["type"]; text: string }
+  | { type: "tool"; part: ToolPart }
   | { type: "replace"; text: string }
   | { type: "set"; fields: Partial<ChatMessage> }
   | { [F in ListField]: { type: "append"; field: F; item: NonNullable<ChatMessage[F]>[number] } }[ListField];
@@ -80,6 +96,10 @@ export function applyUpdate(message: ChatMessage, update: MessageUpdate): ChatMe
       if (last?.type !== update.part)
         return { ...message, parts: [...parts, { type: update.part, text: update.text }] };
       return { ...message, parts: parts.with(-1, { type: last.type, text: last.text + update.text }) };
+    }
+    case "tool": {
+      const at = parts.findLastIndex((part) => part.type === "tool" && part.id === update.part.id);
+      return { ...message, parts: at === -1 ? [...parts, update.part] : parts.with(at, update.part) };
     }
     case "replace":
       return {

@@ -3,6 +3,7 @@ import { db } from "@/db/client";
 import { chats, messages } from "@/db/schema";
 import { notFound } from "@/lib/core/errors";
 import { epochSeconds } from "@/lib/core/json";
+import type { ToolRound } from "@/lib/tools/types";
 import { CHATS_PER_PAGE, type ChatSummary } from "./events";
 import type { ChatMessage } from "./message";
 
@@ -12,6 +13,7 @@ export interface StoredMessage {
   message: ChatMessage;
   admitted: boolean;
   filtered: string | undefined;
+  rounds: ToolRound[];
 }
 
 const owned = (userId: string, id: string) => and(eq(chats.id, id), eq(chats.userId, userId));
@@ -45,7 +47,8 @@ export async function findChat(id: string): Promise<Chat | undefined> {
 
 export async function loadMessages(chatId: string): Promise<StoredMessage[]> {
   const rows = await db().select().from(messages).where(eq(messages.chatId, chatId));
-  return rows.map(({ data, admitted, filtered }) => ({
+  return rows.map(({ data, admitted, filtered, rounds }) => ({
+    rounds: (rounds ?? []) as ToolRound[],
     message: data as ChatMessage,
     admitted,
     filtered: filtered?.text,
@@ -92,8 +95,8 @@ export async function loadMessage(chatId: string, id: string): Promise<ChatMessa
   return row?.data as ChatMessage | undefined;
 }
 
-export async function saveMessage(chatId: string, data: ChatMessage): Promise<void> {
-  await db().update(messages).set({ data }).where(messageAt(chatId, data.id));
+export async function saveMessage(chatId: string, data: ChatMessage, rounds?: ToolRound[]): Promise<void> {
+  await db().update(messages).set({ data, rounds }).where(messageAt(chatId, data.id));
 }
 
 /** With `keepOther`, a title that something else has set meanwhile stays. Tells whether it was saved. */

@@ -1,7 +1,7 @@
 import type { Question } from "./events";
 
 const PATIENCE_MS = 10 * 60_000;
-const MAX_OPEN = 20;
+const MAX_OPEN = 100;
 
 /** The questions that one chat's filters are waiting on. The server keeps them, so they outlast a reload. */
 export class Questions {

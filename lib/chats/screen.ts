@@ -21,6 +21,12 @@ export function screenFor(chatId: string, messageId: string): Screen {
           replace ? { type: "replace", text } : { type: "delta", part: "text", text },
         ]),
       ),
+    approve: (call, signal) =>
+      Channel.use(
+        chatId,
+        async ({ questions }) =>
+          (await questions.ask({ id: randomUUID(), type: "approval", ...call }, signal)) === true,
+      ),
     ask(event, signal) {
       const question = toQuestion(event, randomUUID());
       return question

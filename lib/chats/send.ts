@@ -3,13 +3,17 @@ import { z } from "zod";
 import type { User } from "@/lib/auth/users";
 import { badRequest, logFault, SluiceError } from "@/lib/core/errors";
 import { epochSeconds } from "@/lib/core/json";
+import { allFunctions } from "@/lib/functions/registry";
+import { inScope } from "@/lib/functions/selection";
+import { allModelRecords } from "@/lib/models/records";
 import type { OutletMessage, RequestInfo } from "@/lib/sdk/types";
 import { promptVariables } from "@/lib/turn/params";
 import { runTurn } from "@/lib/turn/run-turn";
 import { chatAudience } from "./audience";
 import { Channel } from "./channel";
 import { type ChatMessage, contentOf } from "./message";
-import { beginTurn, getChat, loadBranch, type StoredMessage } from "./queries";
+import { historyOf, toMessages } from "./past";
+import { beginTurn, getChat, loadBranch } from "./queries";
 import { screenFor } from "./screen";
 
 export const sendForm = z.object({
@@ -17,6 +21,7 @@ export const sendForm = z.object({
   chat_id: z.string().nullish(),
   model: z.string().min(1),
   filter_ids: z.array(z.string()).default([]),
+  tool_ids: z.array(z.string()).default([]),
   /** Absent to have the last message answered again. */
   content: z.string().regex(/\S/, "The message is empty.").optional(),
 });
@@ -31,6 +36,7 @@ export interface Accepted {
 export async function sendMessage(user: User, form: Form, request: RequestInfo): Promise<Accepted> {
   const chatId = form.chat_id ?? randomUUID();
   if (form.chat_id) await getChat(user.id, chatId);
+  await refuseUnavailableFilters(form);
   return new Promise((accept, refuse) => {
     Channel.use(chatId, async (channel) => {
       if (channel.stop)
@@ -42,6 +48,17 @@ export async function sendMessage(user: User, form: Form, request: RequestInfo):
       });
     }).catch(logFault);
   });
+}
+
+/** The user may be counting on a filter whose chip they still see. */
+async function refuseUnavailableFilters({ model, filter_ids }: Form): Promise<void> {
+  const offered = inScope(await allFunctions(), (await allModelRecords()).get(model)?.meta.filterIds ?? []);
+  if (filter_ids.every((id) => offered.some((fn) => fn.id === id))) return;
+  throw new SluiceError(
+    409,
+    "filter_gone",
+    "A filter that you selected is no longer available, so your message was not sent. Send it again to go on without it.",
+  );
 }
 
 async function converse(
@@ -103,6 +120,7 @@ async function converse(
         session_id: chatId,
         user_message: transcript.at(-1),
         user_message_id: question.id,
+        tool_ids: form.tool_ids,
         variables: promptVariables(user),
       },
       signal,
@@ -110,18 +128,15 @@ async function converse(
       body: {
         model: form.model,
         stream: true,
-        messages: transcript.map(({ role, content }) => ({ role, content })),
+        messages: [...history, { message: question, rounds: [] }].flatMap(toMessages),
+        ...(form.tool_ids.length > 0 && { tool_ids: form.tool_ids }),
         features: { web_search: false, image_generation: false, code_interpreter: false, memory: false },
       },
+      earlierRounds: history.flatMap(({ rounds }) => rounds),
       transcript: () => transcript,
     },
     chatAudience(channel, { question, filteredBefore: again?.filtered, history, wantsTitle: !chat?.titled }),
   );
-}
-
-/** What models and filters are told of: messages that the filters let through, and replies that have text. */
-function historyOf(branch: StoredMessage[]): StoredMessage[] {
-  return branch.filter(({ message, admitted }) => (message.role === "user" ? admitted : contentOf(message)));
 }
 
 function toTranscript(message: ChatMessage): OutletMessage {

@@ -56,3 +56,11 @@ export function toSluiceError(error: unknown): SluiceError {
     "Sluice ran into an error. The server's log has the details.",
   );
 }
+
+/** An editor sends the version that it began from, so that it does not undo a change that it never saw. */
+export function refuseIfChanged(given: number | undefined, current: number): void {
+  if (given === undefined || given === current) return;
+  const message =
+    "Someone has changed this since you opened it. Copy what you need, leave the editor, and open it again.";
+  throw new SluiceError(409, "changed", message);
+}

@@ -5,6 +5,9 @@ export const LIMITS = {
   uploadBytes: 50 * MB,
   functionSourceBytes: 1 * MB,
   providerEventBytes: 16 * MB,
+  /** Characters. */
+  toolResultLength: 50_000,
+  toolCallsPerRound: 64,
   /** One message from a host. A host may escape a request's text to three times its size. */
   hostMessageBytes: 128 * MB,
   /** What may wait for one host. */

@@ -4,14 +4,15 @@ import { z } from "zod";
 import { db } from "@/db/client";
 import { functions } from "@/db/schema";
 import { changed } from "@/lib/core/cache";
-import { SluiceError } from "@/lib/core/errors";
+import { refuseIfChanged, SluiceError } from "@/lib/core/errors";
 import { LIMITS, megabytes } from "@/lib/core/limits";
 import { runnable } from "@/lib/core/text";
 import { folderOf } from "@/lib/hosts/launch";
 import { dropLog, logOf } from "@/lib/hosts/log";
-import type { Shape } from "@/lib/hosts/protocol";
+import type { FunctionType, Shape } from "@/lib/hosts/protocol";
 import { functionStore } from "@/lib/hosts/services";
-import { detachFilter } from "@/lib/models/records";
+import { grant } from "@/lib/models/access";
+import { detach } from "@/lib/models/records";
 import { describeProgram, withTrialHost } from "./inspect";
 import { type FunctionMeta, functionMeta } from "./meta";
 import { allFunctions, getFunction, type StoredFunction, toProgram } from "./registry";
@@ -23,8 +24,10 @@ export const functionForm = z.object({
   content: z.string().regex(/\S/, "Enter the function's source."),
   language: z.enum(["typescript", "python"]).optional(),
   meta: functionMeta.nullish(),
+  access_grants: z.array(grant).nullish(),
   /** Save even if the new code rejects stored valves. */
   force: z.boolean().optional(),
+  if_version: z.number().optional(),
 });
 
 export const newFunctionForm = functionForm.extend({
@@ -38,12 +41,18 @@ export const newFunctionForm = functionForm.extend({
 type Form = z.infer<typeof functionForm>;
 export type NewFunction = z.infer<typeof newFunctionForm>;
 
-export async function createFunction(userId: string, form: NewFunction): Promise<StoredFunction> {
+/** A toolkit does nothing until someone selects it, so by default it starts active. */
+export async function createFunction(
+  userId: string,
+  type: FunctionType,
+  form: NewFunction,
+  isActive = type === "tool",
+): Promise<StoredFunction> {
   const { id } = form;
-  const message = `There is already a function with the id "${id}".`;
+  const message = `There is already a function or toolkit with the id "${id}".`;
   const taken = new SluiceError(400, "id_taken", message, { fields: { id: message } });
   if ((await allFunctions()).some((fn) => fn.id === id)) throw taken;
-  const values = { id, userId, ...(await prepare(id, form)) };
+  const values = { id, userId, isActive, ...(await prepare(id, type, form)) };
   const [row] = await db()
     .insert(functions)
     .values(values)
@@ -55,7 +64,9 @@ export async function createFunction(userId: string, form: NewFunction): Promise
 
 /** Source that does not load is refused before anything is written, so the stored version runs on. */
 export async function updateFunction(id: string, form: Form): Promise<StoredFunction> {
-  const values = await prepare(id, form, await getFunction(id));
+  const stored = await getFunction(id);
+  const values = await prepare(id, stored.shape.type, form, stored);
+  refuseIfChanged(form.if_version, (await getFunction(id)).updatedAt.getTime());
   await db()
     .update(functions)
     .set({ ...values, updatedAt: new Date() })
@@ -76,7 +87,7 @@ export async function deleteFunction(id: string): Promise<void> {
   await getFunction(id);
   await db().transaction(async (tx) => {
     await tx.delete(functions).where(eq(functions.id, id));
-    await detachFilter(tx, id);
+    await detach(tx, id);
   });
   await forgetFunctions([id]);
 }
@@ -96,7 +107,7 @@ export async function switchToHold({ id, source }: StoredFunction): Promise<void
   const { meta } = await getFunction(id);
   await db()
     .update(functions)
-    .set({ meta: { ...meta, reply: "hold" } })
+    .set({ meta: { ...meta, reply: "hold" }, updatedAt: new Date() })
     .where(and(eq(functions.id, id), eq(functions.content, source)));
   await changed("functions");
   logOf(id).fail('Its outlet rewrote text that had already been sent, so its reply setting is now "hold".');
@@ -107,13 +118,17 @@ async function saved(id: string): Promise<StoredFunction> {
   return getFunction(id);
 }
 
-type Columns = Pick<typeof functions.$inferInsert, "name" | "content" | "language" | "meta"> & {
+type Columns = Pick<
+  typeof functions.$inferInsert,
+  "name" | "content" | "language" | "meta" | "accessGrants"
+> & {
   shape: Shape;
 };
 
 /** Loads the source, and returns what to store for it. */
 export async function prepare(
   id: string,
+  type: FunctionType,
   { name, content, force, ...form }: Form,
   stored?: StoredFunction,
 ): Promise<Columns> {
@@ -124,6 +139,13 @@ export async function prepare(
   const language = form.language ?? detectLanguage(content);
   const shape = await withTrialHost(toProgram(id, language, content), async (host) => {
     const found = await describeProgram(host);
+    if (found.type !== type) {
+      const message =
+        type === "tool"
+          ? "This is a filter. Add it under Functions."
+          : "This is a toolkit. Add it under Tools.";
+      throw new SluiceError(400, "invalid_source", message);
+    }
     const manifest = { ...frontmatter(runnable(content)), ...found.manifest };
     const shape = { ...found, manifest, icon: manifest.icon_url || found.icon };
     const rejected =
@@ -144,5 +166,5 @@ export async function prepare(
     toggle: shape.toggle,
   };
   meta.description ||= shape.manifest.description ?? "";
-  return { name, content, language, shape, meta };
+  return { name, content, language, shape, meta, accessGrants: form.access_grants };
 }

@@ -7,6 +7,8 @@ export const functionMeta = z.looseObject({
   timeout: z.number().positive().max(3600).nullish(),
   on_error: z.enum(["block", "skip"]).nullish(),
   reply: z.enum(["auto", "live", "hold"]).nullish(),
+  /** The tools that the user must allow each time. `*` stands for all. */
+  approval: z.array(z.string()).nullish(),
 });
 
 export type FunctionMeta = z.infer<typeof functionMeta>;

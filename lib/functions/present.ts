@@ -1,6 +1,7 @@
 import { epochSeconds } from "@/lib/core/json";
 import { type LogLine, logOf } from "@/lib/hosts/log";
-import type { Hook, Language } from "@/lib/hosts/protocol";
+import type { FunctionType, Hook, Language, ToolSpec } from "@/lib/hosts/protocol";
+import type { Grant } from "@/lib/models/access";
 import type { FunctionMeta } from "./meta";
 import type { StoredFunction } from "./registry";
 import { holdsReply } from "./selection";
@@ -19,7 +20,10 @@ export interface FunctionRecord {
   id: string;
   user_id: string;
   name: string;
-  type: "filter";
+  type: FunctionType;
+  /** These two are for toolkits. */
+  specs?: ToolSpec[];
+  access_grants?: Grant[] | null;
   meta: FunctionMeta;
   is_active: boolean;
   is_global: boolean;
@@ -28,6 +32,8 @@ export interface FunctionRecord {
 }
 
 export interface FunctionDetails extends FunctionRecord, FilterSummary {
+  /** Differs after each change to the code or its settings. */
+  version: number;
   language: Language;
   hooks: Hook[];
   toggle: boolean;
@@ -51,7 +57,9 @@ export function toRecord(fn: StoredFunction): FunctionRecord {
     id: fn.id,
     user_id: fn.userId,
     name: fn.name,
-    type: "filter",
+    type: fn.shape.type,
+    ...(fn.shape.type === "tool" && { access_grants: fn.accessGrants }),
+    ...((fn.shape.type === "tool" || fn.shape.tools.length > 0) && { specs: fn.shape.tools }),
     meta: fn.meta,
     is_active: fn.isActive,
     is_global: fn.isGlobal,
@@ -64,6 +72,7 @@ export function toDetails(fn: StoredFunction): FunctionDetails {
   return {
     ...toRecord(fn),
     ...toSummary(fn),
+    version: fn.updatedAt.getTime(),
     language: fn.language,
     hooks: fn.shape.hooks,
     toggle: fn.shape.toggle,

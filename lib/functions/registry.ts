@@ -5,8 +5,9 @@ import { cached } from "@/lib/core/cache";
 import { unseal } from "@/lib/core/crypto";
 import { notFound } from "@/lib/core/errors";
 import type { JsonObject } from "@/lib/core/json";
-import type { Language, Shape } from "@/lib/hosts/protocol";
+import type { FunctionType, Language, Shape } from "@/lib/hosts/protocol";
 import type { Program } from "@/lib/hosts/supervisor";
+import type { Grant } from "@/lib/models/access";
 import type { FunctionMeta } from "./meta";
 
 export interface StoredFunction extends Program {
@@ -19,6 +20,7 @@ export interface StoredFunction extends Program {
   priority: number;
   isActive: boolean;
   isGlobal: boolean;
+  accessGrants: Grant[] | null;
   createdAt: Date;
   updatedAt: Date;
 }
@@ -33,6 +35,10 @@ export function allFunctions(): Promise<StoredFunction[]> {
     const rows = await db().select().from(functions);
     return rows.map(toFunction).sort(byRunOrder);
   });
+}
+
+export async function functionsOfType(type: FunctionType): Promise<StoredFunction[]> {
+  return (await allFunctions()).filter(({ shape }) => shape.type === type);
 }
 
 export function byRunOrder(a: StoredFunction, b: StoredFunction): number {
@@ -53,6 +59,7 @@ function toFunction({ content, ...row }: typeof functions.$inferSelect): StoredF
     ...row,
     ...toProgram(row.id, row.language, content),
     meta: row.meta as FunctionMeta,
+    accessGrants: row.accessGrants as Grant[] | null,
     shape,
     valves,
     priority,

@@ -1,9 +1,11 @@
-import type { Hook } from "@/lib/hosts/protocol";
+import type { HookCall } from "@/lib/hosts/protocol";
 import type { StoredFunction } from "./registry";
 
 /** The active filters that are global or attached to a model. Their order is kept. */
 export function inScope(functions: StoredFunction[], attached: readonly string[]): StoredFunction[] {
-  return functions.filter((fn) => fn.isActive && (fn.isGlobal || attached.includes(fn.id)));
+  return functions.filter(
+    (fn) => fn.isActive && fn.shape.type === "filter" && (fn.isGlobal || attached.includes(fn.id)),
+  );
 }
 
 /** The filters that run: all in scope, less the toggleable ones that the request did not select. */
@@ -26,6 +28,6 @@ export function guardsReply(fn: StoredFunction): boolean {
   return fn.shape.hooks.includes("stream") || holdsReply(fn);
 }
 
-export function timeLimitMs({ meta }: StoredFunction, hook: Hook): number {
+export function timeLimitMs({ meta }: StoredFunction, hook: HookCall["hook"]): number {
   return (meta.timeout ?? (hook === "stream" || hook === "flush" ? 10 : 120)) * 1000;
 }

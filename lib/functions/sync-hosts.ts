@@ -13,8 +13,10 @@ export async function syncHosts(): Promise<void> {
   keepOnly(functions.filter((fn) => fn.isActive));
 
   const attached = [...models.values()].flatMap((model) => model.meta.filterIds ?? []);
+  const toolIds = [...models.values()].flatMap((model) => model.meta.toolIds ?? []);
+  const toolkits = functions.filter((fn) => fn.isActive && toolIds.includes(fn.id));
   // One at a time, so that a start with many functions leaves room for serving.
-  for (const fn of inScope(functions, attached)) {
+  for (const fn of [...inScope(functions, attached), ...toolkits]) {
     const lease = leaseHost(fn);
     await lease.host.catch(() => {});
     lease.release();

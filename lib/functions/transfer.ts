@@ -1,5 +1,6 @@
 // Functions in and out of Open WebUI's export format.
-import { eq, notInArray } from "drizzle-orm";
+
+import { eq, inArray } from "drizzle-orm";
 import { z } from "zod";
 import { db } from "@/db/client";
 import { functions } from "@/db/schema";
@@ -9,11 +10,13 @@ import { badRequest, SluiceError } from "@/lib/core/errors";
 import { type ImportFile, itemsIn, takeEach } from "@/lib/core/import-file";
 import { isObject, type JsonObject } from "@/lib/core/json";
 import { decodeText, tidy } from "@/lib/core/text";
+import type { FunctionType } from "@/lib/hosts/protocol";
 import { parse } from "@/lib/http/parse";
-import { detachFilter } from "@/lib/models/records";
+import { detach } from "@/lib/models/records";
+import { withGrants } from "@/lib/models/transfer";
 import { createFunction, forgetFunctions, newFunctionForm, prepare } from "./edit";
 import { type FunctionRecord, toRecord } from "./present";
-import { allFunctions, type StoredFunction, toProgram } from "./registry";
+import { allFunctions, functionsOfType, type StoredFunction, toProgram } from "./registry";
 import { declared, detectLanguage, idFrom } from "./source";
 import { publicSchema, publicValues } from "./valve-schema";
 import { acceptedValues } from "./valves";
@@ -54,14 +57,14 @@ export function readFunctionFile(fileName: string, bytes: Uint8Array): Promise<I
 }
 
 function fromItem(given: JsonObject): ImportedFunction {
-  const item = isObject(given.function) ? given.function : given;
+  const item = [given.function, given.tool].find(isObject) ?? given;
   if (typeof item.content !== "string") throw badRequest("It has no source code, so it is not a function.");
   const type = item.type ?? (isObject(item.meta) ? item.meta.type : undefined);
-  if (typeof type === "string" && type !== "filter")
-    throw badRequest(`Its type is "${type}", and Sluice runs filters.`);
+  if (type === "pipe" || type === "action")
+    throw badRequest(`It is of the type "${type}", which Sluice does not run.`);
   const content = tidy(item.content);
   return parse(importedFunction, {
-    ...item,
+    ...withGrants(item),
     name: item.name ?? item.id,
     content,
     language: item.language ?? detectLanguage(content),
@@ -75,10 +78,14 @@ export interface Imported {
 }
 
 /** Each function arrives switched off, with its valves. */
-export function importFunctions(userId: string, items: unknown[]): Promise<ImportFile<Imported>> {
+export function importFunctions(
+  userId: string,
+  type: FunctionType,
+  items: unknown[],
+): Promise<ImportFile<Imported>> {
   return takeEach(items, async (item) => {
     const { valves, ...form } = fromItem(item);
-    const fn = await createFunction(userId, form);
+    const fn = await createFunction(userId, type, form, false);
     if (!valves || !Object.keys(valves).length) return { id: fn.id };
     const { values, problem } = await acceptedValues(fn, valves);
     await db()
@@ -90,7 +97,7 @@ export function importFunctions(userId: string, items: unknown[]): Promise<Impor
   });
 }
 
-/** Makes these the only functions, flags included. Nothing changes if one of them is refused. */
+/** Makes these the only filters, flags included. Nothing changes if one of them is refused. */
 export async function syncFunctions(
   userId: string,
   forms: z.infer<typeof syncedFunction>[],
@@ -100,7 +107,8 @@ export async function syncFunctions(
   for (const { id, valves, is_active, is_global, ...form } of forms) {
     const stored = before.find((fn) => fn.id === id);
     try {
-      const columns = await prepare(id, { ...form, force: Boolean(valves) }, stored);
+      if (stored?.shape.type === "tool") throw badRequest("A toolkit has this id.");
+      const columns = await prepare(id, "filter", { ...form, force: Boolean(valves) }, stored);
       const program = { ...toProgram(id, columns.language, form.content), shape: columns.shape };
       const accepted = valves && (await acceptedValues(program, valves, stored?.valves ?? {}));
       if (accepted?.problem) throw badRequest(accepted.problem);
@@ -120,14 +128,11 @@ export async function syncFunctions(
   }
 
   const gone = await db().transaction(async (tx) => {
-    const unlisted = notInArray(
-      functions.id,
-      forms.map(({ id }) => id),
-    );
-    const ids = (await tx.delete(functions).where(unlisted).returning({ id: functions.id })).map(
-      ({ id }) => id,
-    );
-    for (const id of ids) await detachFilter(tx, id);
+    const ids = before
+      .filter((fn) => fn.shape.type === "filter" && !forms.some(({ id }) => id === fn.id))
+      .map(({ id }) => id);
+    await tx.delete(functions).where(inArray(functions.id, ids));
+    for (const id of ids) await detach(tx, id);
     for (const row of rows) {
       await tx
         .insert(functions)
@@ -137,5 +142,5 @@ export async function syncFunctions(
     return ids;
   });
   await forgetFunctions(gone);
-  return allFunctions();
+  return functionsOfType("filter");
 }

@@ -10,7 +10,8 @@ const PRIORITY = {
 };
 
 /** Most authors do not mark their keys as secret, so the name counts too. */
-const SECRET_NAME = /(api_?key|(^|_)key|secret|password|token)$/i;
+const SECRET_NAME =
+  /(apikeys?|(^|_)key|(api|access|secret|private)_keys|secrets?|passwords?|token|credentials?)$/i;
 
 function types(property: JsonObject): unknown[] {
   const options = Array.isArray(property.anyOf) ? property.anyOf.filter(isObject) : [property];
@@ -20,7 +21,11 @@ function types(property: JsonObject): unknown[] {
 function isSecret(name: string, property: JsonObject): boolean {
   if (isObject(property.input)) return property.input.type === "password";
   if (property.format === "password") return true;
-  return SECRET_NAME.test(name) && !property.enum && types(property).includes("string");
+  return (
+    SECRET_NAME.test(name.replace(/([a-z])([A-Z])/g, "$1_$2")) &&
+    !property.enum &&
+    types(property).includes("string")
+  );
 }
 
 export function declaresPriority(shape: Shape): boolean {
@@ -35,7 +40,8 @@ export function publicSchema(shape: Shape, kind: ValveKind): ValveSchema | null 
     name,
     isSecret(name, property) ? { ...omit(property, ["default"]), input: { type: "password" } } : property,
   ]);
-  if (kind === "valves" && !declaresPriority(shape)) properties.push(["priority", PRIORITY]);
+  if (kind === "valves" && shape.type === "filter" && !declaresPriority(shape))
+    properties.push(["priority", PRIORITY]);
   return { type: "object", ...schema, properties: Object.fromEntries(properties) };
 }
 

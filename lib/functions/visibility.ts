@@ -1,23 +1,32 @@
+// An admin sees every function; a user, those that can run on a model open to them.
 import type { User } from "@/lib/auth/users";
 import { notFound } from "@/lib/core/errors";
 import { canUse } from "@/lib/models/access";
 import { allModelRecords } from "@/lib/models/records";
-import { allFunctions, type StoredFunction } from "./registry";
+import { allToolkits, mayUse, type Toolkit } from "@/lib/tools/toolkits";
+import { allFunctions, functionsOfType, getFunction, type StoredFunction } from "./registry";
 import { inScope } from "./selection";
 
-/** An admin sees every function; a user, those that can run on a model open to them. */
-export async function functionsVisibleTo(user: User): Promise<StoredFunction[]> {
-  const functions = await allFunctions();
-  if (user.role === "admin") return functions;
-  const models = [...(await allModelRecords()).values()].filter((model) => canUse(user, model));
-  return inScope(
-    functions,
-    models.flatMap((model) => model.meta.filterIds ?? []),
+async function attachedFor(user: User, key: "filterIds" | "toolIds"): Promise<string[]> {
+  return [...(await allModelRecords()).values()].flatMap(
+    (model) => (model.is_active && canUse(user, model) && model.meta[key]) || [],
   );
 }
 
+export async function filtersVisibleTo(user: User): Promise<StoredFunction[]> {
+  const filters = await functionsOfType("filter");
+  return user.role === "admin" ? filters : inScope(filters, await attachedFor(user, "filterIds"));
+}
+
+export async function toolkitsVisibleTo(user: User): Promise<Toolkit[]> {
+  const attached = await attachedFor(user, "toolIds");
+  return (await allToolkits(await allFunctions())).filter((toolkit) => mayUse(user, toolkit, attached));
+}
+
 export async function getVisibleFunction(user: User, id: string): Promise<StoredFunction> {
-  const found = (await functionsVisibleTo(user)).find((fn) => fn.id === id);
-  if (!found) throw notFound(`The function "${id}"`);
-  return found;
+  const visible =
+    user.role === "admin" ||
+    [...(await filtersVisibleTo(user)), ...(await toolkitsVisibleTo(user))].some((one) => one.id === id);
+  if (!visible) throw notFound(`The function "${id}"`);
+  return getFunction(id);
 }

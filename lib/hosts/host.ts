@@ -16,6 +16,7 @@ import {
 } from "./protocol";
 
 interface Pending extends Timed {
+  isTool: boolean;
   resolve(done: Done): void;
   reject(error: SluiceError): void;
 }
@@ -43,8 +44,9 @@ export class Host {
   private readonly deadlines = new Deadlines<Pending>({
     ping: () => this.call({ type: "ping" }, Infinity),
     expire: (call, stuck) => {
-      if (stuck) this.listeners.onUnfit(this);
-      if (call.turn !== undefined) this.send({ type: "abort", turn: call.turn });
+      // A tool may be running in a thread that nothing else can end.
+      if (stuck || call.isTool) this.listeners.onUnfit(this);
+      if (call.turn !== undefined) this.send({ type: "abort", turn: call.turn, call: call.id });
       call.reject(timedOut(call.limit));
     },
     giveUp: () => {
@@ -101,7 +103,8 @@ export class Host {
       const id = ++this.lastId;
       const turn = call.type === "hook" ? call.turn : undefined;
       this.send({ ...call, id });
-      this.deadlines.add({ id, turn, limit, sentAt: performance.now(), waiting: 0, resolve, reject });
+      const isTool = call.type === "hook" && call.hook === "tool";
+      this.deadlines.add({ id, turn, isTool, limit, sentAt: performance.now(), waiting: 0, resolve, reject });
     });
   }
 

@@ -6,6 +6,7 @@ import type { Body, Model, RequestInfo, User } from "../sdk/types";
 export const HOOKS = ["inlet", "request", "stream", "flush", "outlet"] as const;
 export type Hook = (typeof HOOKS)[number];
 export type Language = "typescript" | "python";
+export type FunctionType = "filter" | "tool";
 export type ValveKind = "valves" | "userValves";
 
 /** A valve class or object as JSON Schema. */
@@ -15,14 +16,31 @@ export interface ValveSchema {
   [key: string]: unknown;
 }
 
+export interface ToolSpec {
+  name: string;
+  description: string;
+  /** JSON Schema. */
+  parameters: JsonObject;
+  needsApproval: boolean;
+}
+
+/** What the model reads of a tool's page. */
+export const HTML_SHOWN = {
+  status: "success",
+  code: "ui_component",
+  message: "The result is shown to the user.",
+};
+
 /** What a host finds in a function. */
 export interface Shape {
+  type: FunctionType;
+  tools: ToolSpec[];
   hooks: Hook[];
   toggle: boolean;
   icon?: string;
   fileHandler: boolean;
-  /** Its `stream` or `flush` hook wants the request that the chunks answer. */
-  streamReadsBody?: boolean;
+  /** A tool, or its `stream` or `flush` hook, wants the round's request. */
+  readsBody?: boolean;
   /** `title`, `description` and whatever else the source says about itself. */
   manifest: Record<string, string>;
   valves: ValveSchema | null;
@@ -52,8 +70,8 @@ export interface MetadataPatch {
 export interface HookCall {
   type: "hook";
   turn: number;
-  hook: Hook;
-  /** A body, or for `stream` a list of events. */
+  hook: Hook | "tool";
+  /** A body; for `stream` a list of events; for a tool `{ name, args }`. */
   input?: unknown;
   task?: string;
   context?: TurnContext;
@@ -82,8 +100,8 @@ export interface Validation {
 
 export type ToHost =
   | (Call & { id: number })
-  /** Abort the turn's signal, and give later calls a fresh one. */
-  | { type: "abort"; turn: number }
+  /** Abort the signal of one call or of all the turn's, and give later calls a fresh one. */
+  | { type: "abort"; turn: number; call?: number }
   | { type: "end"; turn: number }
   | { type: "answer"; id: number; value?: unknown; error?: string };
 
@@ -128,6 +146,9 @@ export type FromHost =
    * `stream`, where it would double the traffic: there it is sent only when a batch is taking long.
    */
   | { type: "started"; id: number };
+
+/** Events that put other text in the reply's place. An outlet can redact with one, so a host always sends them. */
+export const REPLACING_EVENTS = ["replace", "chat:message", "chat:completion", "chat:outlet"];
 
 /** A host prints this to standard error just before it ends itself for using too much memory. */
 export const OUT_OF_MEMORY = "The host is out of memory.";

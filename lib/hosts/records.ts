@@ -4,8 +4,8 @@ import { z } from "zod";
 import { findUser, listUsers } from "@/lib/auth/users";
 import { exportChat } from "@/lib/chats/export";
 import { findFile, readFileBytes, storeFile } from "@/lib/files/store";
-import { toRecord } from "@/lib/functions/present";
-import { allFunctions } from "@/lib/functions/registry";
+import { withSource } from "@/lib/functions/present";
+import { allFunctions, functionsOfType } from "@/lib/functions/registry";
 import { userValvesOf } from "@/lib/functions/valves";
 import { parse } from "@/lib/http/parse";
 import { toHookModel } from "@/lib/models/entry";
@@ -35,8 +35,8 @@ const KINDS = {
       .filter(({ record }) => record?.is_active !== false)
       .map((model) => toHookModel(model, functions));
   },
-  functions: async ({ id }) =>
-    withId(await allFunctions(), id).map((fn) => ({ ...toRecord(fn), content: fn.source })),
+  functions: async ({ id }) => withId(await functionsOfType("filter"), id).map(withSource),
+  tools: async ({ id }) => withId(await functionsOfType("tool"), id).map(withSource),
   async valves({ id = "", user_id }) {
     const own = user_id === undefined ? undefined : await userValvesOf(user_id);
     return withId(await allFunctions(), id).map((fn) => (own ? own.get(id) : fn.valves) ?? {});

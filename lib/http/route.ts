@@ -17,7 +17,10 @@ interface Call<A extends Access> {
   id: string;
 }
 
-type Handler = (request: Request, context: { params: Promise<Record<string, unknown>> }) => Promise<Response>;
+export type Handler = (
+  request: Request,
+  context: { params: Promise<Record<string, unknown>> },
+) => Promise<Response>;
 
 /** Gives a route its access check and its error format. What `handle` returns is sent as JSON. */
 export function route<A extends Access>(access: A, handle: (call: Call<A>) => unknown): Handler {

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { type Database, db } from "@/db/client";
 import { models } from "@/db/schema";
 import { changed } from "@/lib/core/cache";
-import { badRequest, notFound } from "@/lib/core/errors";
+import { badRequest, notFound, refuseIfChanged } from "@/lib/core/errors";
 import { EVERYONE, grant } from "./access";
 import { allModelRecords, getModelRecord, type ModelRecord, modelMeta, modelParams } from "./records";
 import { allModels } from "./resolve";
@@ -16,6 +16,7 @@ export const modelForm = z.object({
   params: modelParams.nullish(),
   access_grants: z.array(grant).nullish(),
   is_active: z.boolean().nullish(),
+  if_version: z.number().optional(),
 });
 export type ModelForm = z.infer<typeof modelForm>;
 
@@ -67,6 +68,7 @@ async function writeModel(
   records: Map<string, ModelRecord>,
 ): Promise<void> {
   const stored = records.get(form.id);
+  refuseIfChanged(form.if_version, stored?.version ?? 0);
   const baseModelId = (form.base_model_id === undefined ? stored?.base_model_id : form.base_model_id) || null;
   const base = baseModelId ? records.get(baseModelId) : undefined;
   if (baseModelId === form.id || base?.base_model_id) {

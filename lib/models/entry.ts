@@ -25,6 +25,8 @@ export interface ModelEntry extends Model {
   info?: Info;
   /** The filters that users switch. */
   filters: FilterSummary[];
+  /** The toolkits that the user may switch. */
+  tools?: FilterSummary[];
   /** The filters that always run and have settings for users. */
   always_on_filters: FilterSummary[];
 }

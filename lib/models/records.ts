@@ -14,6 +14,7 @@ export const modelMeta = z.looseObject({
   profile_image_url: z.string().nullish(),
   filterIds: ids,
   defaultFilterIds: ids,
+  toolIds: ids,
 });
 export const modelParams = z.looseObject({ system: z.string().nullish() });
 
@@ -29,6 +30,8 @@ export interface ModelRecord {
   is_active: boolean;
   created_at: number;
   updated_at: number;
+  /** Differs after each change. */
+  version: number;
 }
 
 export function allModelRecords(): Promise<Map<string, ModelRecord>> {
@@ -44,13 +47,15 @@ export async function getModelRecord(id: string): Promise<ModelRecord> {
   return record;
 }
 
-/** Takes a deleted function's id out of every model. */
-export async function detachFilter(tx: Database, functionId: string): Promise<void> {
+/** Takes a deleted function's or tool server's id out of every model. */
+export async function detach(tx: Database, functionId: string): Promise<void> {
   for (const { id, meta } of (await tx.select().from(models).for("update")).map(toRecord)) {
-    if (!meta.filterIds?.includes(functionId) && !meta.defaultFilterIds?.includes(functionId)) continue;
-    meta.filterIds = meta.filterIds?.filter((other) => other !== functionId);
-    meta.defaultFilterIds = meta.defaultFilterIds?.filter((other) => other !== functionId);
-    await tx.update(models).set({ meta }).where(eq(models.id, id));
+    const keys = (["filterIds", "defaultFilterIds", "toolIds"] as const).filter((key) =>
+      meta[key]?.includes(functionId),
+    );
+    if (!keys.length) continue;
+    for (const key of keys) meta[key] = meta[key]?.filter((other) => other !== functionId);
+    await tx.update(models).set({ meta, updatedAt: new Date() }).where(eq(models.id, id));
   }
 }
 
@@ -66,5 +71,6 @@ function toRecord(row: typeof models.$inferSelect): ModelRecord {
     is_active: row.isActive,
     created_at: epochSeconds(row.createdAt),
     updated_at: epochSeconds(row.updatedAt),
+    version: row.updatedAt.getTime(),
   };
 }

@@ -23,10 +23,13 @@ export function readModelFile(bytes: Uint8Array): Promise<ImportFile<ModelForm>>
 export function toForm(given: JsonObject): ModelForm {
   const item = isObject(given.info) ? { id: given.id, name: given.name, ...given.info } : given;
   if (typeof item.content === "string") throw badRequest("It is a function, not a model.");
-  const form = parse(modelForm, { ...item, name: item.name ?? item.id });
-  return form.access_grants || !("access_control" in item)
-    ? form
-    : { ...form, access_grants: grantsIn(item) };
+  return parse(modelForm, { ...withGrants(item), name: item.name ?? item.id });
+}
+
+export function withGrants(item: JsonObject): JsonObject {
+  return item.access_grants || !("access_control" in item)
+    ? item
+    : { ...item, access_grants: grantsIn(item) };
 }
 
 function grantsIn(item: JsonObject): Grant[] {

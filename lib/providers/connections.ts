@@ -4,30 +4,17 @@ import { z } from "zod";
 import { db } from "@/db/client";
 import { connections } from "@/db/schema";
 import { cached, changed } from "@/lib/core/cache";
-import { seal, unseal } from "@/lib/core/crypto";
+import { seal } from "@/lib/core/crypto";
 import { badRequest, notFound } from "@/lib/core/errors";
-import { MASK } from "@/lib/core/mask";
 import { settings } from "@/lib/core/settings";
-
-const headerValue = z
-  .string()
-  .trim()
-  .refine((value) => value === MASK || /^[\t\x20-\x7e]*$/.test(value), "Use plain ASCII on one line.");
+import { address, openSecrets, type Secrets, secretFields, unmask } from "@/lib/http/credentials";
 
 export const connectionForm = z.object({
   name: z.string().trim().min(1, "Enter a name.").max(100),
-  url: z
-    .string()
-    .trim()
-    .pipe(z.url({ protocol: /^https?$/, error: "Enter an address that starts with http:// or https://." }))
-    .refine(
-      (url) => !/^\w+:\/\/[^/]*@/.test(url),
-      "Put credentials in the key or a header, not in the address.",
-    )
+  url: address
     // People paste the address of the endpoint as often as that of the API.
     .transform((url) => url.replace(/(\/chat\/completions|\/models)?\/*(?=$|\?)/, "")),
-  key: headerValue.default(""),
-  headers: z.record(z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/), headerValue).default({}),
+  ...secretFields,
   local: z.boolean().default(false),
   enabled: z.boolean().default(true),
   /** Put before each model's id, with a dot, to tell apart servers that offer the same model. */
@@ -38,10 +25,11 @@ export const connectionForm = z.object({
   timeout: z.number().positive().max(3600).default(300),
   /** Whether the server accepts `stream_options`. */
   stream_options: z.boolean().default(true),
+  /** Whether the server wants its reasoning back with the results of tool calls. Others reject it. */
+  replay_reasoning: z.boolean().default(false),
 });
 
 export type ConnectionForm = z.infer<typeof connectionForm>;
-type Secrets = Pick<ConnectionForm, "key" | "headers">;
 
 export interface Connection extends ConnectionForm {
   id: string;
@@ -59,7 +47,7 @@ export function allConnections(): Promise<Connection[]> {
     const stored = rows.map((row) => ({
       id: row.id,
       ...(row.settings as Omit<ConnectionForm, keyof Secrets>),
-      ...(unseal<Secrets>(row.secrets) ?? { key: "", headers: {}, unreadable: true }),
+      ...openSecrets(row.secrets),
     }));
     const { OPENAI_API_BASE_URL: url, OPENAI_API_KEY: key } = settings();
     if (!url) return stored;
@@ -76,25 +64,9 @@ export async function getConnection(id: string): Promise<Connection> {
   return found;
 }
 
-export function maskSecrets(connection: Connection): Connection {
-  const headers = Object.fromEntries(Object.keys(connection.headers).map((name) => [name, MASK]));
-  return { ...connection, key: connection.key && MASK, headers };
-}
-
-/** Puts the stored secrets of connection `id` where the form has masks. */
-export async function unmask(form: ConnectionForm, id: string | undefined): Promise<ConnectionForm> {
-  const stored = id ? await getConnection(id) : undefined;
-  const keep = (value: string, old: string | undefined): string => (value === MASK ? (old ?? "") : value);
-  const headers = Object.entries(form.headers).map(([name, value]) => [
-    name,
-    keep(value, stored?.headers[name]),
-  ]);
-  return { ...form, key: keep(form.key, stored?.key), headers: Object.fromEntries(headers) };
-}
-
 export async function saveConnection(form: ConnectionForm, existingId?: string): Promise<Connection> {
   refuseEnvironment(existingId);
-  const { key, headers, ...rest } = await unmask(form, existingId);
+  const { key, headers, ...rest } = unmask(form, existingId ? await getConnection(existingId) : undefined);
   const id = existingId ?? randomUUID();
   const set = { settings: rest, secrets: seal({ key, headers }) };
   await db()

@@ -2,6 +2,7 @@ import type { Dispatcher } from "undici";
 import type { Body, StreamEvent, Usage } from "@/lib/sdk/types";
 import type { Connection } from "./connections";
 import { Normaliser } from "./normalise";
+import type { ReasoningRecord } from "./reasoning-record";
 import { ReplyParser } from "./reply-parser";
 import type { Batch, Round } from "./round";
 import { endpoint, networkError, providerError, statusError } from "./transport";
@@ -52,6 +53,10 @@ export class HttpRound implements Round, Dispatcher.DispatchHandler {
     this.send = () => agent.dispatch(request, this);
     this.watchdog = setInterval(() => this.checkProgress(), Math.min(connection.timeout * 250, 5000));
     this.send();
+  }
+
+  get reasoning(): ReasoningRecord {
+    return this.normaliser.reasoning;
   }
 
   get usage(): Usage | undefined {

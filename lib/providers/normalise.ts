@@ -1,19 +1,21 @@
 import { isObject, type JsonObject } from "@/lib/core/json";
 import type { Choice, Delta, StreamEvent, Usage } from "@/lib/sdk/types";
-import { ToolCallNumbering } from "./tool-calls";
+import { ReasoningRecord } from "./reasoning-record";
+import { ToolCallCollector } from "./tool-calls";
 
 /**
  * Turns one reply's chunks, however a server shapes them, into the events that hooks are promised.
- * Finish reasons and usage are taken out wherever they appear, and given once, by `closing`.
+ * Tool calls, finish reasons and usage are taken out wherever they appear, and given once, by `closing`.
  */
 export class Normaliser {
   usage: Usage | undefined;
   /** Some text, reasoning or tool call has arrived. */
   substance = 0;
+  readonly reasoning = new ReasoningRecord();
   private readonly finishes = new Map<number, Choice>();
   /** The choices whose text has come in deltas. */
   private readonly streamed = new Set<number>();
-  private readonly toolCalls = new Map<number, ToolCallNumbering>();
+  private readonly toolCalls = new Map<number, ToolCallCollector>();
   /** The keys of chunks that were not passed on. */
   private rest: JsonObject = {};
 
@@ -46,13 +48,22 @@ export class Normaliser {
     return undefined;
   }
 
-  closing(): StreamEvent {
+  /** The tool calls, if there are any, and then the last chunk. Calls come whole, so that no filter has to join them. */
+  closing(): StreamEvent[] {
     if (this.finishes.size === 0) this.finishes.set(0, { index: 0, delta: {}, finish_reason: "stop" });
     for (const [index, choice] of this.finishes) {
       if (this.toolCalls.has(index) && choice.finish_reason === "stop") choice.finish_reason = "tool_calls";
     }
     const choices = [...this.finishes].sort(([a], [b]) => a - b).map(([, choice]) => choice);
-    return { ...this.rest, choices, usage: this.usage };
+    const calls = [...this.toolCalls].map(([index, collector]) => ({
+      index,
+      delta: { tool_calls: collector.finish() },
+      finish_reason: null,
+    }));
+    return [
+      ...(calls.length ? [{ ...this.rest, choices: calls }] : []),
+      { ...this.rest, choices, usage: this.usage },
+    ];
   }
 
   /** Mends a choice in place, and tells whether it has anything to pass on. */
@@ -73,6 +84,7 @@ export class Normaliser {
       this.substance++;
       if (!whole) this.streamed.add(index);
     }
+    if (delta.tool_calls) delete delta.tool_calls;
 
     const passes = Object.keys(delta).some((key) => delta[key] && (key !== "role" || !choice.finish_reason));
     if (choice.finish_reason) {
@@ -94,6 +106,7 @@ export class Normaliser {
     if (typeof delta.content !== "string" && delta.content !== undefined) delete delta.content;
 
     if ("reasoning" in delta || "reasoning_content" in delta || "reasoning_details" in delta) {
+      this.reasoning.note(delta);
       const details = Array.isArray(delta.reasoning_details) ? delta.reasoning_details : [];
       const reasoning = delta.reasoning_content || delta.reasoning || textIn(details);
       delete delta.reasoning;
@@ -106,11 +119,10 @@ export class Normaliser {
     }
 
     if (Array.isArray(delta.tool_calls) && delta.tool_calls.some(isObject)) {
-      const numbering = this.toolCalls.get(index) ?? new ToolCallNumbering();
-      this.toolCalls.set(index, numbering);
-      delta.tool_calls = delta.tool_calls
-        .filter(isObject)
-        .map((call, i) => numbering.number(whole ? { ...call, index: i } : call));
+      const collector = this.toolCalls.get(index) ?? new ToolCallCollector();
+      this.toolCalls.set(index, collector);
+      for (const [i, call] of delta.tool_calls.filter(isObject).entries())
+        collector.add(whole ? { ...call, index: i } : call);
     } else if (delta.tool_calls !== undefined) delete delta.tool_calls;
   }
 }

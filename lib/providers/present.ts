@@ -1,5 +1,6 @@
+import { maskSecrets } from "@/lib/http/credentials";
 import { type ConnectionStatus, statusOf } from "./catalog";
-import { type Connection, FROM_ENVIRONMENT, maskSecrets } from "./connections";
+import { type Connection, FROM_ENVIRONMENT } from "./connections";
 
 export interface ConnectionView extends Connection {
   status: ConnectionStatus;

@@ -5,7 +5,7 @@ import { isObject, tryParse } from "@/lib/core/json";
 import { LIMITS, megabytes } from "@/lib/core/limits";
 import type { StreamEvent } from "@/lib/sdk/types";
 import type { Normaliser } from "./normalise";
-import { errorMessageIn } from "./transport";
+import { errorCodeIn, errorMessageIn } from "./transport";
 
 /** Makes an error from the rest of a sentence about the connection. */
 type Fault = (what: string, code?: string) => SluiceError;
@@ -75,14 +75,14 @@ export class ReplyParser {
     }
     if (!this.complete && !finishReason)
       throw this.fault("cut the reply off before its end.", "provider_cut_off");
-    this.emit(this.normaliser.closing());
+    for (const event of this.normaliser.closing()) this.emit(event);
   }
 
   private chunk(data: string): void {
     const chunk = tryParse(data);
     const choices = isObject(chunk) && Array.isArray(chunk.choices) ? chunk.choices.filter(isObject) : [];
     const message = errorMessageIn(chunk) ?? errorMessageIn(choices.find((choice) => choice.error));
-    if (message !== undefined) throw this.fault(`reported an error: ${message}`);
+    if (message !== undefined) throw this.fault(`reported an error: ${message}`, errorCodeIn(chunk));
     if (!isObject(chunk)) {
       // The text is not quoted: it may be part of a reply that no filter has seen.
       if (!this.cutShort) throw this.fault("sent something that is not a chat completion.");
@@ -107,7 +107,10 @@ export class ReplyParser {
   private reported(data: string): SluiceError {
     if (!data.trim()) return this.fault("reported an error.");
     const json = tryParse(data) ?? data;
-    return this.fault(`reported an error: ${errorMessageIn(json) ?? errorMessageIn({ error: json })}`);
+    return this.fault(
+      `reported an error: ${errorMessageIn(json) ?? errorMessageIn({ error: json })}`,
+      errorCodeIn(json),
+    );
   }
 
   private tooLarge(): SluiceError {

@@ -1,4 +1,5 @@
 import type { StreamEvent, Usage } from "@/lib/sdk/types";
+import type { ReasoningRecord } from "./reasoning-record";
 
 export interface Batch {
   events: StreamEvent[];
@@ -14,4 +15,18 @@ export interface Round {
   cancel(reason: Error): void;
   /** As reported so far, so also for a round that failed. */
   readonly usage: Usage | undefined;
+  readonly reasoning?: ReasoningRecord;
+}
+
+/** A round whose chunks are all known. */
+export class FixedRound implements Round {
+  readonly usage = undefined;
+
+  constructor(private readonly events: StreamEvent[]) {}
+
+  async read(): Promise<Batch> {
+    return { events: this.events, done: true };
+  }
+
+  cancel(): void {}
 }

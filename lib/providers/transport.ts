@@ -3,6 +3,7 @@ import { isLoopback } from "@/lib/auth/setup";
 import { messageOf, SluiceError } from "@/lib/core/errors";
 import { isObject, tryParse } from "@/lib/core/json";
 import { singleton } from "@/lib/core/singleton";
+import { authHeaders, hideSecrets } from "@/lib/http/credentials";
 import type { Connection } from "./connections";
 
 const options = { connect: { timeout: 10_000 } };
@@ -11,7 +12,12 @@ const agents = singleton("provider-agents", () => ({
   proxied: new EnvHttpProxyAgent(options),
 }));
 
-/** Where and how to call one of a connection's paths. Remote servers go through `HTTPS_PROXY`, if set. */
+/** Remote servers are reached through `HTTPS_PROXY`, if that is set. */
+export function agentFor(url: URL, local = false): Dispatcher {
+  return local || isLoopback(url.host) ? agents.direct : agents.proxied;
+}
+
+/** Where and how to call one of a connection's paths. */
 export function endpoint(
   connection: Connection,
   path: string,
@@ -20,30 +26,25 @@ export function endpoint(
     throw providerError(connection, "has a key that cannot be decrypted. An admin must enter it again.");
   }
   const url = new URL(connection.url);
-  const headers: Record<string, string> = { "content-type": "application/json" };
-  if (connection.key) headers.authorization = `Bearer ${connection.key}`;
-  for (const [name, value] of Object.entries(connection.headers)) headers[name.toLowerCase()] = value;
+  const headers: Record<string, string> = { "content-type": "application/json", ...authHeaders(connection) };
   // Anthropic takes a Bearer token for chats, but not for its list of models.
   if (headers["anthropic-version"] && connection.key) headers["x-api-key"] ??= connection.key;
   return {
-    agent: connection.local || isLoopback(url.host) ? agents.direct : agents.proxied,
+    agent: agentFor(url, connection.local),
     origin: url.origin,
     path: url.pathname.replace(/\/$/, "") + path + url.search,
     headers,
   };
 }
 
-/** `what` continues a sentence about the connection. Servers quote keys in errors, so those are taken out. */
+/** `what` continues a sentence about the connection. */
 export function providerError(
   connection: Connection,
   what: string,
   status = 502,
   code = "provider_error",
 ): SluiceError {
-  const secrets = [connection.key, ...Object.values(connection.headers)].filter(
-    (secret) => secret.length >= 8,
-  );
-  const text = secrets.reduce((text, secret) => text.replaceAll(secret, "[hidden]"), what);
+  const text = hideSecrets(connection, what);
   return new SluiceError(status, code, `The connection "${connection.name}" ${text.slice(0, 2000)}`);
 }
 
@@ -53,8 +54,17 @@ export function errorMessageIn(json: unknown): string | undefined {
   if (!isObject(body)) return undefined;
   const error = body.object === "error" ? body : body.error || (isObject(body.x_groq) && body.x_groq.error);
   if (!error) return undefined;
+  // The failed text is the model's, and no filter has seen it.
+  if (isObject(error) && error.code === "tool_use_failed")
+    return "The model made a tool call that is not well formed.";
   const message = isObject(error) ? (error.message ?? error.detail ?? error) : error;
   return typeof message === "string" ? message : JSON.stringify(message);
+}
+
+/** Groq's code for a tool call that its model got wrong is kept, because that round can be tried again. */
+export function errorCodeIn(json: unknown): string | undefined {
+  const error = isObject(json) && (json.error ?? (isObject(json.x_groq) && json.x_groq.error));
+  return isObject(error) && error.code === "tool_use_failed" ? error.code : undefined;
 }
 
 /** Statuses that the caller can act on. Any other, such as a refused key, is the gateway's trouble. */
@@ -65,7 +75,7 @@ export function statusError(connection: Connection, status: number, body: string
   const plain = body.trimStart().startsWith("<") ? "" : body.trim();
   const message = errorMessageIn(json) ?? errorMessageIn({ error: json }) ?? plain;
   const what = `answered ${status}${message ? `: ${message}` : "."}`;
-  return providerError(connection, what, PASSED_ON.includes(status) ? status : 502);
+  return providerError(connection, what, PASSED_ON.includes(status) ? status : 502, errorCodeIn(json));
 }
 
 const CAUSES: Record<string, string> = {
@@ -77,9 +87,13 @@ const CAUSES: Record<string, string> = {
   ECONNRESET: "it hung up",
 };
 
+export function networkCause(error: unknown): string | undefined {
+  return CAUSES[(error as NodeJS.ErrnoException | undefined)?.code ?? ""];
+}
+
 export function networkError(connection: Connection, error: unknown): SluiceError {
   if (error instanceof SluiceError) return error;
   const { code = "" } = error as NodeJS.ErrnoException;
-  const cause = CAUSES[code] ?? (messageOf(error) || code);
+  const cause = networkCause(error) ?? (messageOf(error) || code);
   return providerError(connection, `could not be reached: ${cause}.`, 502, "provider_unreachable");
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Tools } from "./tools";
 import type {
   Body,
   Completion,
@@ -66,8 +67,11 @@ export interface Hooks<C = Context> {
   outlet?(body: OutletBody, ctx: C): Awaitable<OutletBody | Nothing>;
 }
 
-export interface Filter<V extends z.ZodObject = z.ZodObject, U extends z.ZodObject = z.ZodObject>
-  extends Hooks<Context<z.output<V>, z.output<U>>> {
+export interface Filter<
+  V extends z.ZodObject = z.ZodObject,
+  U extends z.ZodObject = z.ZodObject,
+  Inputs = Record<string, z.ZodObject>,
+> extends Hooks<Context<z.output<V>, z.output<U>>> {
   title?: string;
   description?: string;
   /** A URL or a data URI. */
@@ -80,11 +84,13 @@ export interface Filter<V extends z.ZodObject = z.ZodObject, U extends z.ZodObje
   valves?: V;
   /** Settings for each user. */
   userValves?: U;
+  /** Offered to the model whenever the filter runs. */
+  tools?: Tools<Inputs, Context<z.output<V>, z.output<U>>>;
 }
 
-export function defineFilter<V extends z.ZodObject, U extends z.ZodObject>(
-  filter: Filter<V, U>,
-): Filter<V, U> {
+export function defineFilter<V extends z.ZodObject, U extends z.ZodObject, Inputs>(
+  filter: Filter<V, U, Inputs>,
+): Filter<V, U, Inputs> {
   return filter;
 }
 

@@ -1,12 +1,13 @@
 import type { Context } from "./filter";
+import { mapText } from "./messages";
 import { TextReplacer } from "./text-replacer";
 import type { Delta, StreamEvent } from "./types";
 
 const CHANNELS = ["content", "reasoning_content"] as const;
-type Replacers = Record<(typeof CHANNELS)[number], TextReplacer>;
+type Replacers = Record<(typeof CHANNELS)[number], TextReplacer> & { whole(text: string): string };
 
 /**
- * `stream` and `flush` hooks that replace every match in the reply and in its reasoning, with the
+ * `stream` and `flush` hooks that replace every match in the reply, its reasoning and its tool calls, with the
  * result of replacing in the whole text however the chunks are cut. Spread them into a filter.
  * Text is held back only while it could still become part of a match. The `y` flag is ignored, and a
  * match's `index` and `input` refer to the text being scanned, not to the whole reply.
@@ -25,9 +26,14 @@ export function replaceInStream<C extends Pick<Context, "state"> = Context>(
     if (last?.key !== String(regExp)) last = { key: String(regExp), regExp };
     const replace =
       typeof replacement === "string" ? replacement : (match: RegExpExecArray) => replacement(match, ctx);
+    const create = (prepared = last?.regExp ?? regExp): TextReplacer => new TextReplacer(prepared, replace);
     const replacers = {
-      content: new TextReplacer(last.regExp, replace),
-      reasoning_content: new TextReplacer(last.regExp, replace),
+      content: create(),
+      reasoning_content: create(),
+      whole(text: string): string {
+        const replacer = create(regExp);
+        return replacer.push(text) + replacer.end();
+      },
     };
     rounds.set(ctx.state, replacers);
     return replacers;
@@ -41,6 +47,7 @@ export function replaceInStream<C extends Pick<Context, "state"> = Context>(
           const piece = delta[channel];
           if (piece) delta[channel] = replacers[channel].push(piece);
         }
+        if (delta.tool_calls) mapText({ role: "assistant", tool_calls: delta.tool_calls }, replacers.whole);
       }
       return event;
     },

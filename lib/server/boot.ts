@@ -6,6 +6,7 @@ import { deleteExpiredValues } from "@/lib/core/store";
 import { syncHosts } from "@/lib/functions/sync-hosts";
 import { stopAllHosts } from "@/lib/hosts/supervisor";
 import { refreshCatalogs } from "@/lib/providers/catalog";
+import { stopTurnsOfBarredUsers } from "@/lib/turn/running";
 import { claimDataFolder, readOrCreateSecret } from "./data-folder";
 
 /** Starts everything but the HTTP server, and returns the function that stops it again. */
@@ -21,6 +22,7 @@ export async function boot(root: string, env: NodeJS.ProcessEnv): Promise<() => 
   });
 
   onChange((topic) => {
+    if (topic === "users") stopTurnsOfBarredUsers().catch(logFault);
     if (topic === "functions" || topic === "models") syncHosts().catch(logFault);
   });
   syncHosts().catch(logFault);

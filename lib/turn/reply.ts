@@ -1,8 +1,19 @@
-import { epochSeconds, type JsonObject } from "@/lib/core/json";
+import { epochSeconds, isObject, type JsonObject } from "@/lib/core/json";
 import { textEvent } from "@/lib/sdk/messages";
 import type { Choice, StreamEvent, ToolCall, Usage } from "@/lib/sdk/types";
 import type { Turn } from "./turn";
 import type { Audience } from "./types";
+
+/** What the `stream` hooks have left of one round. */
+interface RoundSoFar {
+  text: string;
+  reasoning: string;
+  /** Those that the audience has not been sent. */
+  calls: ToolCall[];
+  usage?: Usage;
+  /** The provider's, for when a filter drops the chunk that carries it. */
+  finishReason?: string;
+}
 
 /**
  * The reply as the `stream` hooks leave it. It goes to the audience at once or, if held, after the
@@ -10,13 +21,14 @@ import type { Audience } from "./types";
  */
 export class Reply {
   text = "";
-  usage: Usage | undefined;
-  /** The provider's, for when a filter drops the chunk that carries it. */
-  finishReason: string | undefined;
+  round: RoundSoFar = { text: "", reasoning: "", calls: [] };
   /** Some text, reasoning or tool call has come through. */
   substance = false;
+  /** Tool calls are for the turn to run, and not for the audience. */
+  keepsCalls = false;
   readonly held: boolean;
-  private readonly heldToolCalls: ToolCall[] = [];
+  /** The usage of the rounds before this one. */
+  private spent: Usage | undefined;
   private readonly finishes = new Map<number, Choice>();
   private readonly begun = new Set<number>();
   private closingFields: JsonObject = {};
@@ -29,13 +41,27 @@ export class Reply {
     this.held = turn.held;
   }
 
+  get usage(): Usage | undefined {
+    return sum(this.spent, this.round.usage);
+  }
+
+  spend(usage: Usage | undefined): void {
+    this.spent = sum(this.spent, usage);
+  }
+
+  beginRound(): void {
+    this.spend(this.round.usage);
+    this.round = { text: "", reasoning: "", calls: [] };
+    this.finishes.clear();
+  }
+
   add(events: StreamEvent[]): Promise<void> | undefined {
     const shown: StreamEvent[] = [];
     for (const event of events) {
       this.stamp(event);
       let closes = event.choices.length === 0;
       if (event.usage) {
-        this.usage = event.usage;
+        this.round.usage = event.usage;
         event.usage = undefined;
       }
       for (const choice of event.choices) closes = this.take(choice) || closes;
@@ -49,43 +75,66 @@ export class Reply {
 
   /** Puts other text in place of what has come so far. */
   replace(text: string): void {
-    this.text = text;
+    this.text = this.round.text = text;
     if (!this.held) this.audience.replace(text);
+  }
+
+  /** Makes these calls the end of the reply, for the audience to run. */
+  handOver(calls: ToolCall[]): void {
+    this.keepsCalls = false;
+    this.round.calls = calls.map((call, index) => ({ ...call, index }));
   }
 
   /** Shows the text that the outlets left. */
   async release(text: string): Promise<void> {
     const seen = this.held ? "" : this.text;
     this.text = text;
-    if (!text.startsWith(seen)) return this.audience.replace(text);
-    const events = text.length > seen.length ? [textEvent(text.slice(seen.length))] : [];
-    if (this.heldToolCalls.length)
-      events.push({ choices: [{ index: 0, delta: { tool_calls: this.heldToolCalls } }] });
+    const appends = text.startsWith(seen);
+    if (!appends) this.audience.replace(text);
+    const events = appends && text.length > seen.length ? [textEvent(text.slice(seen.length))] : [];
+    const tool_calls = this.keepsCalls ? [] : this.round.calls;
+    if (tool_calls.length) events.push({ choices: [{ index: 0, delta: { tool_calls } }] });
     if (events.length) await this.audience.write(events.map((event) => this.withRole(this.stamp(event))));
   }
 
   closing(): StreamEvent {
-    for (const index of [0, ...this.begun]) {
-      if (!this.finishes.has(index))
-        this.finishes.set(index, { index, delta: {}, finish_reason: this.finishReason ?? "stop" });
-    }
-    return this.withRole(
-      this.stamp({ ...this.closingFields, choices: [...this.finishes.values()], usage: this.usage }),
-    );
+    const choices = [...new Set([0, ...this.begun, ...this.finishes.keys()])].map((index): Choice => {
+      const choice = this.finishes.get(index) ?? {
+        index,
+        delta: {},
+        finish_reason: this.round.finishReason ?? "stop",
+      };
+      return this.keepsCalls && choice.finish_reason === "tool_calls"
+        ? { ...choice, finish_reason: "stop" }
+        : choice;
+    });
+    return this.withRole(this.stamp({ ...this.closingFields, choices, usage: this.usage }));
   }
 
-  /** Notes what a choice adds, and tells whether it had a finish reason. */
+  /** Notes what a choice adds, and tells whether it had a finish reason or calls that are kept back. */
   private take(choice: Choice): boolean {
-    const { content, reasoning_content, tool_calls } = choice.delta;
+    const { delta } = choice;
+    const { content, reasoning_content, tool_calls } = delta;
     choice.index ??= 0;
-    if (content && choice.index === 0) this.text += content;
+    if (content && choice.index === 0) {
+      // Each round's text is a paragraph of its own.
+      if (!this.round.text && /\S$/.test(this.text.slice(-1)) && /^\S/.test(content))
+        delta.content = `\n\n${content}`;
+      this.text += delta.content;
+      this.round.text += content;
+    }
+    if (reasoning_content) this.round.reasoning += reasoning_content;
     if (content || reasoning_content || tool_calls) this.substance = true;
-    if (tool_calls && this.held) this.heldToolCalls.push(...tool_calls);
+    const kept = tool_calls && (this.held || this.keepsCalls);
+    if (kept) {
+      this.round.calls = this.round.calls.concat(tool_calls);
+      delta.tool_calls = undefined;
+    }
     const { index, finish_reason } = choice;
     if (finish_reason)
       this.finishes.set(index, { ...(!this.held && choice), index, delta: {}, finish_reason });
     choice.finish_reason = null;
-    return Boolean(finish_reason);
+    return Boolean(finish_reason || kept);
   }
 
   /** All chunks of a reply get the same id, time and model, also those that a filter made. */
@@ -112,4 +161,16 @@ export class Reply {
     }
     return event;
   }
+}
+
+/** Adds two rounds' counts, those of their details too. */
+function sum(earlier: JsonObject | undefined, later: JsonObject | undefined): JsonObject | undefined {
+  if (!earlier || !later) return earlier ?? later;
+  const total = { ...earlier, ...later };
+  for (const [key, before] of Object.entries(earlier)) {
+    const now = later[key];
+    if (typeof before === "number" && typeof now === "number") total[key] = before + now;
+    else if (isObject(before) && isObject(now)) total[key] = sum(before, now);
+  }
+  return total;
 }

@@ -1,4 +1,4 @@
-import { SluiceError } from "@/lib/core/errors";
+import { badRequest, SluiceError } from "@/lib/core/errors";
 import { omit } from "@/lib/core/json";
 import { withStreamOptions } from "@/lib/providers/start-round";
 import type { Body } from "@/lib/sdk/types";
@@ -19,7 +19,9 @@ export async function prepareRequest(turn: Turn, body: Body, task?: string): Pro
 }
 
 /** Refuses options whose output would reach the caller without the filters having seen it. */
-export function refuseUnfilterable(turn: Turn, payload: Body): void {
+export function refuseUnfilterable(turn: Turn, payload: Body, runsTools: boolean): void {
+  if (runsTools && Number(payload.n ?? 1) !== 1)
+    throw badRequest("n above 1 cannot be used with tools that the server runs.");
   if (!turn.guarded) return;
   const asked = {
     "n above 1": Number(payload.n ?? 1) !== 1,

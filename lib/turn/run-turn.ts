@@ -3,9 +3,9 @@ import { runInlets } from "./inlet";
 import { type OutletEdits, runOutlets } from "./outlet";
 import { withSystemPrompt } from "./params";
 import { Reply } from "./reply";
-import { prepareRequest, refuseUnfilterable } from "./request";
-import { streamRound } from "./stream";
+import { Rounds } from "./rounds";
 import { generateTitle } from "./title";
+import { resolveTools } from "./tools";
 import { Turn } from "./turn";
 import type { Audience, ChatTurnInput, TurnResult } from "./types";
 
@@ -31,22 +31,21 @@ async function produceReply(turn: Turn, input: ChatTurnInput, audience: Audience
   let reply: Reply | undefined;
   let edits: OutletEdits | undefined;
   let failure: SluiceError | undefined;
+  let toolLimit: TurnResult["toolLimit"];
 
   try {
     await turn.plan();
     const body = await runInlets(turn, input);
     audience.afterInlets?.(body);
-    const payload = await prepareRequest(
-      turn,
-      withSystemPrompt(body, turn.model.record?.params.system, input.user),
-    );
-    refuseUnfilterable(turn, payload);
-    await audience.admit?.(turn);
+    const tools = await resolveTools(turn, input, body);
 
     reply = new Reply(turn, audience);
-    await streamRound(turn, payload, reply).catch((error) => {
+    const rounds = new Rounds(turn, input, audience, tools, reply);
+    await rounds.run(withSystemPrompt(body, turn.model.record?.params.system, input.user)).catch((error) => {
+      if (!rounds.admitted) throw error;
       failure = toSluiceError(error);
     });
+    toolLimit = rounds.limit;
 
     const outlets = await runOutlets(turn, input, reply);
     // A notice that an outlet appends is no answer where the model gave none.
@@ -63,6 +62,7 @@ async function produceReply(turn: Turn, input: ChatTurnInput, audience: Audience
     userText: edits?.userText,
     closing: reply?.closing() ?? { choices: [] },
     stopped,
+    toolLimit,
     error: stopped ? undefined : failure,
     outlets: edits ? turn.with("outlet").map(({ fn }) => fn.id) : [],
   };

@@ -27,12 +27,13 @@ export interface Outcome<T> {
   failedAt?: number;
 }
 
-/** One filter's part in one turn. It stays with the host that it started on. */
+/** One filter's or toolkit's part in one turn. It stays with the host that it started on. */
 export class RunningFilter {
   /** Events from this filter that add to the reply, until the stage that is running takes them. */
   readonly texts: TextChange[] = [];
   /** The hook that is being called. */
-  current: Hook | undefined;
+  current: HookCall["hook"] | undefined;
+  task: string | undefined;
   private readonly lease: Lease;
   private readonly open: OpenTurn;
   private host: Host | undefined;
@@ -78,20 +79,26 @@ export class RunningFilter {
   }
 
   /** Runs a hook. Rejects only on Stop, which outlets do not heed. `read` checks what was returned. */
-  async call<T>(hook: Hook, input: unknown, read: (value: unknown) => T, task?: string): Promise<Outcome<T>> {
+  async call<T>(
+    hook: HookCall["hook"],
+    input: unknown,
+    read: (value: unknown) => T,
+    task?: string,
+  ): Promise<Outcome<T>> {
     const { turn, host } = this;
     if (hook !== "outlet") turn.throwIfStopped();
     if (!host) throw new Error("The filter was not prepared.");
     const call: HookCall = { type: "hook", turn: this.open.number, hook, input, task };
     if (!this.seenModel) call.context = this.context;
     if (this.seenModel !== turn.hookModel) call.model = this.seenModel = turn.hookModel;
-    if (this.fn.shape.streamReadsBody && this.seenPayload !== turn.payload)
+    if (this.fn.shape.readsBody && this.seenPayload !== turn.payload)
       call.body = this.seenPayload = turn.payload;
     call.metadata = turn.metadata.since(this.seenMetadata);
     this.seenMetadata = turn.metadata.version;
 
     let done: Done;
     this.current = hook;
+    this.task = task;
     try {
       const answer = host.call(call, timeLimitMs(this.fn, hook));
       done = await (hook === "outlet" ? answer : turn.unlessStopped(answer));
@@ -101,12 +108,14 @@ export class RunningFilter {
       if (code === "filter_timeout") logOf(this.fn.id).fail(`${hook}: ${message}`);
       return { error: this.error(status, code, message) };
     } finally {
-      this.current = undefined;
+      this.current = this.task = undefined;
     }
 
     if (done.metadata) {
+      // Tools run side by side, so another may have written meanwhile.
+      const upToDate = this.seenMetadata === turn.metadata.version;
       turn.metadata.apply(done.metadata);
-      this.seenMetadata = turn.metadata.version;
+      if (upToDate) this.seenMetadata = turn.metadata.version;
     }
     const error = done.failure && this.thrown(hook, done.failure);
     try {
@@ -137,12 +146,14 @@ export class RunningFilter {
     this.lease.release();
   }
 
-  private thrown(hook: Hook, { kind, message, deliberate, line, trace }: Failure): SluiceError {
+  private thrown(hook: HookCall["hook"], { kind, message, deliberate, line, trace }: Failure): SluiceError {
     const onRequest = hook === "inlet" || hook === "request";
     const summary = `${hook}${line ? `, line ${line}` : ""}: ${deliberate ? "" : `${kind}: `}${message}`;
-    // Refusing a message is a filter doing its job, and no cause to flag it.
-    if (deliberate && onRequest) logOf(this.fn.id).write("info", `Refused in ${summary}`);
+    // Refusing a message or a call is a function doing its job, and no cause to flag it.
+    if (deliberate && (onRequest || hook === "tool"))
+      logOf(this.fn.id).write("info", `Refused in ${summary}`);
     else logOf(this.fn.id).fail(summary, trace);
+    if (hook === "tool") return this.error(400, "tool_failed", deliberate ? message : `${kind}: ${message}`);
     if (onRequest) return this.error(400, "filter_refused", message || "The message was refused.");
     // The runtime's own messages can quote the text that the hook choked on, which must not be released.
     return this.error(400, "filter_failed", deliberate ? message : `Its ${hook} hook failed with ${kind}.`);

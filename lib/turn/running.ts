@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { findUser } from "@/lib/auth/users";
 import { SluiceError } from "@/lib/core/errors";
 import { singleton } from "@/lib/core/singleton";
+import type { Turn } from "./turn";
 
-export const runningTurns = singleton("running-turns", () => new Set<{ stop(reason: SluiceError): void }>());
+export const runningTurns = singleton("running-turns", () => new Set<Turn>());
 
 const OUTLETS_MS = 3000;
 
@@ -13,6 +15,14 @@ export async function finishRunningTurns(graceMs: number): Promise<void> {
   const reason = new SluiceError(503, "shutting_down", "Sluice was shut down before the reply was finished.");
   for (const turn of runningTurns) turn.stop(reason);
   await untilIdle(OUTLETS_MS);
+}
+
+export async function stopTurnsOfBarredUsers(): Promise<void> {
+  for (const turn of [...runningTurns]) {
+    const { role = "pending" } = (await findUser(turn.input.user.id)) ?? {};
+    if (role === "pending")
+      turn.stop(new SluiceError(403, "forbidden", "This account no longer has access."));
+  }
 }
 
 async function untilIdle(limitMs: number): Promise<void> {

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { badRequest } from "@/lib/core/errors";
 import { isObject } from "@/lib/core/json";
 import { guardsReply } from "@/lib/functions/selection";
+import { REPLACING_EVENTS } from "@/lib/hosts/protocol";
 import type { TurnServices } from "@/lib/hosts/turns";
 import { parse } from "@/lib/http/parse";
 import type { Body, UiEvent } from "@/lib/sdk/types";
@@ -21,7 +22,7 @@ function textChange({ type, data }: UiEvent, messageId: string): TextChange | un
   const { content } = patched.find(({ id }) => id === messageId) ?? data;
   if (typeof content !== "string") return undefined;
   if (type === "message" || type === "chat:message:delta") return { replace: false, content };
-  const replaces = ["replace", "chat:message", "chat:completion", "chat:outlet"].includes(type);
+  const replaces = REPLACING_EVENTS.includes(type);
   return replaces ? { replace: true, content } : undefined;
 }
 
@@ -30,15 +31,19 @@ export function turnServices(turn: Turn, filter: RunningFilter): TurnServices {
   const { input } = turn;
   return {
     emit(given) {
+      // A hook that runs for a title or the like is not speaking of this reply.
+      if (filter.task) return;
       if (turn.replyIsFinal) return lateServices(turn, filter).emit(given);
       const event = parse(uiEvent, given);
       const text = textChange(event, input.messageId);
-      if (text) filter.texts.push(text);
+      if (text && (input.screen || filter.current === "outlet")) filter.texts.push(text);
       return input.screen?.show(event);
     },
     ask: (event) =>
-      input.screen?.ask(parse(uiEvent, event), filter.current === "outlet" ? undefined : input.signal) ??
-      false,
+      (filter.task ? undefined : input.screen)?.ask(
+        parse(uiEvent, event),
+        filter.current === "outlet" ? undefined : input.signal,
+      ) ?? false,
     complete: (body) =>
       complete(
         { ...input, signal: filter.current === "outlet" ? never() : input.signal },
@@ -65,7 +70,7 @@ function detachedServices(
     async emit(given) {
       const event = parse(uiEvent, given);
       const text = textChange(event, input.messageId);
-      if (text && guarded)
+      if (text && guarded && input.screen)
         throw badRequest("Text that comes after the reply cannot pass this turn's other filters.");
       await input.screen?.show(event);
       if (text) await input.screen?.amend(text);

@@ -1,32 +1,39 @@
 import type { SluiceError } from "@/lib/core/errors";
-import type { Batch } from "@/lib/providers/round";
-import { startRound } from "@/lib/providers/start-round";
+import { assemble } from "@/lib/providers/assemble";
+import type { Batch, Round } from "@/lib/providers/round";
 import { textEvent } from "@/lib/sdk/messages";
-import type { Body, StreamEvent } from "@/lib/sdk/types";
+import type { StreamEvent, ToolCall } from "@/lib/sdk/types";
 import type { Reply } from "./reply";
 import type { RunningFilter } from "./running-filter";
 import { asEvents } from "./shapes";
 import type { Turn } from "./turn";
 
-/** Calls the model, and passes its chunks through the `stream` and `flush` hooks into `reply`. */
-export async function streamRound(turn: Turn, payload: Body, reply: Reply): Promise<void> {
-  turn.throwIfStopped();
-  const round = startRound(turn.model.offering, payload, turn.guarded);
+export interface RoundOutput {
+  text: string;
+  reasoning: string;
+  /** The calls that the turn should run. */
+  calls: ToolCall[];
+  finishReason: string | undefined;
+  record: Round["reasoning"];
+}
+
+/** Passes a round's chunks through the `stream` and `flush` hooks into `reply`. */
+export async function streamRound(turn: Turn, round: Round, reply: Reply): Promise<RoundOutput> {
+  reply.beginRound();
   const stages = turn.chain
     .filter((filter) => filter.has("stream") || filter.has("flush"))
     .map((filter) => new Stage(filter));
   turn.round = round;
-  turn.payload = payload;
 
   try {
     for (let done = false; !done; ) {
       const batch = await round.read();
       done = batch.done;
-      if (done) reply.finishReason = batch.events.at(-1)?.choices[0]?.finish_reason ?? undefined;
+      if (done) reply.round.finishReason = batch.events.at(-1)?.choices[0]?.finish_reason ?? undefined;
 
       let events = batch.events;
       let failure: SluiceError | undefined;
-      const emitted = takeTexts(turn.chain, reply);
+      const emitted = takeTexts(turn.members, reply);
       if (emitted.length) events = [...emitted, ...events];
       for (const stage of stages) {
         // What passed a filter before it failed still goes through the later ones, but nothing is flushed.
@@ -42,12 +49,26 @@ export async function streamRound(turn: Turn, payload: Body, reply: Reply): Prom
     round.cancel(error as Error);
     throw error;
   } finally {
-    reply.usage ??= round.usage;
+    reply.round.usage ??= round.usage;
     turn.round = undefined;
   }
 
   const dropper = reply.substance ? undefined : stages.findLast((stage) => stage.gotSubstance);
   if (dropper) throw dropper.filter.error(400, "filter_dropped_reply", "It dropped the whole reply.");
+
+  const { text, reasoning, calls: pieces, finishReason } = reply.round;
+  // A filter may have cut the calls up again.
+  const joined =
+    reply.keepsCalls && pieces.length
+      ? assemble([{ choices: [{ delta: { tool_calls: pieces } }] }])
+      : undefined;
+  return {
+    text,
+    reasoning,
+    calls: joined?.choices[0]?.message.tool_calls ?? [],
+    finishReason,
+    record: round.reasoning,
+  };
 }
 
 /** Text that filters have emitted, as chunks. A replacement clears what came before it. */

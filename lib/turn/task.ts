@@ -8,7 +8,12 @@ import type { TurnInput } from "./types";
 
 /** Calls the turn's model for something other than the reply. Only `request` hooks run. */
 export async function runTask(turn: Turn, task: string, body: Body): Promise<Completion> {
-  const payload = await prepareRequest(turn, { ...body, stream: false }, task);
+  return callModel(turn, await prepareRequest(turn, { ...body, stream: false }, task));
+}
+
+/** The whole answer to a payload that has passed the `request` hooks. */
+export async function callModel(turn: Turn, payload: Body): Promise<Completion> {
+  turn.throwIfStopped();
   const round = startRound(turn.model.offering, payload, false);
   turn.round = round;
   const events: StreamEvent[] = [];

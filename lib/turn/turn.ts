@@ -18,6 +18,10 @@ export class Turn {
   model!: ResolvedModel;
   hookModel!: Model;
   chain: RunningFilter[] = [];
+  /** The chain, and the toolkits that run in hosts. */
+  readonly members: RunningFilter[] = [];
+  /** The ids of the toolkits that the turn's models have. */
+  readonly attachedToolkits: string[] = [];
   readonly metadata: TurnMetadata;
   /** What stages throw once the turn is stopped. */
   stopReason: SluiceError | undefined;
@@ -27,8 +31,8 @@ export class Turn {
   /** Outlets have run: nothing more can pass through the filters. */
   replyIsFinal = false;
   /** Code, valves and order are fixed for the turn. */
-  private functions: StoredFunction[] = [];
-  private interrupt: ((reason: Error) => void) | undefined;
+  functions: StoredFunction[] = [];
+  private readonly waiters = new Set<(reason: Error) => void>();
   private readonly onAbort = (): void => this.stop();
 
   constructor(readonly input: TurnInput) {
@@ -68,6 +72,12 @@ export class Turn {
     return this.joinModel(modelId, []);
   }
 
+  async startToolkit(fn: StoredFunction): Promise<RunningFilter> {
+    const toolkit = new RunningFilter(fn, this);
+    await this.prepare([toolkit]);
+    return toolkit;
+  }
+
   with(hook: Hook): RunningFilter[] {
     return this.chain.filter((filter) => filter.has(hook));
   }
@@ -84,20 +94,19 @@ export class Turn {
   stop(reason = new SluiceError(499, "stopped", "The turn was stopped.")): void {
     if (this.stopReason) return;
     this.stopReason = reason;
-    for (const filter of this.chain) filter.abort();
+    for (const filter of this.members) filter.abort();
     this.round?.cancel(reason);
-    this.interrupt?.(reason);
+    for (const reject of this.waiters) reject(reason);
   }
 
   throwIfStopped(): void {
     if (this.stopReason) throw this.stopReason;
   }
 
-  /** A turn waits for one thing at a time, so one slot serves where a listener for each would cost more. */
   unlessStopped<T>(work: Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
-      this.interrupt = reject;
-      work.then(resolve, reject);
+      this.waiters.add(reject);
+      work.then(resolve, reject).then(() => this.waiters.delete(reject));
       if (this.stopReason) reject(this.stopReason);
     });
   }
@@ -105,7 +114,7 @@ export class Turn {
   close(): void {
     this.replyIsFinal = true;
     this.input.signal.removeEventListener("abort", this.onAbort);
-    for (const filter of this.chain) filter.close();
+    for (const filter of this.members) filter.close();
     runningTurns.delete(this);
   }
 
@@ -117,11 +126,17 @@ export class Turn {
       .filter((fn) => !present.includes(fn.id))
       .map((fn) => new RunningFilter(fn, this));
     this.chain = [...this.chain, ...joining].sort((a, b) => byRunOrder(a.fn, b.fn));
-    if (!this.chain.length) return;
+    this.attachedToolkits.push(...(this.model.record?.meta.toolIds ?? []));
+    if (this.chain.length) await this.prepare(joining);
+  }
 
-    this.hookModel = toHookModel(this.model, this.functions);
-    this.metadata.apply({ set: { model: this.hookModel }, unset: [] });
-    const userValves = await userValvesOf(user.id);
+  private async prepare(joining: RunningFilter[]): Promise<void> {
+    this.members.push(...joining);
+    if (this.hookModel?.id !== this.model.id) {
+      this.hookModel = toHookModel(this.model, this.functions);
+      this.metadata.apply({ set: { model: this.hookModel }, unset: [] });
+    }
+    const userValves = await userValvesOf(this.input.user.id);
     await this.unlessStopped(
       Promise.all(joining.map((filter) => filter.prepare(userValves.get(filter.fn.id)))),
     );

@@ -1,6 +1,8 @@
 import type { SluiceError } from "@/lib/core/errors";
 import type { JsonObject } from "@/lib/core/json";
 import type { Body, OutletMessage, RequestInfo, StreamEvent, UiEvent, User } from "@/lib/sdk/types";
+import type { CallRecord, ToolRound } from "@/lib/tools/types";
+import type { ToolLimit } from "./tool-limit";
 
 /** Who asks, and in which setting. */
 export interface TurnInput {
@@ -32,12 +34,16 @@ export interface Screen {
   /** Changes the text of a reply that is finished. */
   amend(change: TextChange): Promise<void>;
   ask(event: UiEvent, signal?: AbortSignal): Promise<unknown>;
+  /** Whether the user allows a tool call. */
+  approve(call: { callId: string; name: string; arguments: string }, signal: AbortSignal): Promise<boolean>;
 }
 
 export interface ChatTurnInput extends TurnInput {
   body: Body;
   /** The request's own parameters, which override the model's. */
   params?: JsonObject;
+  /** The tool rounds that are among the body's messages. */
+  earlierRounds?: ToolRound[];
   /** The conversation without any inlet's edits, for outlets. Only asked for if there is one. */
   transcript(): OutletMessage[];
 }
@@ -49,6 +55,8 @@ export interface TurnResult {
   /** The last chunk of the reply, with `finish_reason` and usage. */
   closing: StreamEvent;
   stopped: boolean;
+  /** Why the model had to answer without tools. */
+  toolLimit?: ToolLimit;
   error?: SluiceError;
   /** The user's message, if an outlet edited it. */
   userText?: string;
@@ -66,6 +74,8 @@ export interface Audience {
   write(events: StreamEvent[]): Promise<void> | undefined;
   /** The reply's text so far has been replaced. */
   replace(text: string): void;
+  /** Some calls of the turn's last round have begun or changed. */
+  toolsChanged?(rounds: ToolRound[], calls: CallRecord[]): Promise<void>;
   end(result: TurnResult): void | Promise<void>;
   /** The text to make a title from, if one is wanted, and where the title goes. */
   title?(): { text: string; save(title: string): Promise<void> } | undefined;

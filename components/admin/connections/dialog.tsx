@@ -2,15 +2,15 @@ import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import type { ConnectionForm } from "@/lib/providers/connections";
 import { api } from "../../api";
-import { Button } from "../../ui/button";
-import { Dialog, DialogButtons } from "../../ui/dialog";
+
+import { Dialog } from "../../ui/dialog";
 import { Disclosure } from "../../ui/disclosure";
 import { Checkbox, Field, Select, TextField } from "../../ui/field";
-import { Form, FormError } from "../../ui/form";
-import { Notice } from "../../ui/notice";
-import { type Pair, Pairs } from "../../ui/pairs";
-import { useAction } from "../../use-action";
-import { Secret } from "../../valves/control";
+import { Form } from "../../ui/form";
+
+import type { Pair } from "../../ui/pairs";
+
+import { HeadersField, KeyField, TestButtons, toHeaders, useTestable } from "../server-form";
 import { BLANK, PRESETS } from "./presets";
 
 interface Props {
@@ -38,9 +38,7 @@ function toForm({ headers, model_ids, timeout, ...rest }: Draft): ConnectionForm
   return {
     ...rest,
     name: rest.name || (URL.canParse(rest.url) ? new URL(rest.url).host : ""),
-    headers: Object.fromEntries(
-      headers.filter((pair) => pair.some(Boolean)).map(([name, value]) => [name.trim(), value]),
-    ),
+    headers: toHeaders(headers),
     model_ids: model_ids.split(",").filter((id) => id.trim()),
     timeout: Number(timeout),
   };
@@ -51,25 +49,19 @@ export function ConnectionDialog({ connection, onSaved, onClose }: Props): React
   const common = useTranslations("common");
   const { id } = connection;
   const [draft, setDraft] = useState(() => toDraft(connection));
-  const [found, setFound] = useState<string[]>();
-  const [testing, setTesting] = useState(false);
-
-  function set(fields: Partial<Draft>): void {
-    setDraft({ ...draft, ...fields });
-    setFound(undefined);
-  }
-
-  const action = useAction(async (what: FormData | "test") => {
-    setTesting(what === "test");
-    setFound(undefined);
-    if (what === "test") {
-      return setFound(
-        (await api<{ models: string[] }>("/api/v1/connections/test", { ...toForm(draft), id })).models,
-      );
-    }
-    await api(id ? `/api/v1/connections/${id}` : "/api/v1/connections", toForm(draft));
-    await onSaved();
-    onClose();
+  const set = (fields: Partial<Draft>): void => setDraft({ ...draft, ...fields });
+  const action = useTestable({
+    async test() {
+      const { models } = await api<{ models: string[] }>("/api/v1/connections/test", {
+        ...toForm(draft),
+        id,
+      });
+      return t("works", { count: models.length });
+    },
+    save: () =>
+      api(id ? `/api/v1/connections/${id}` : "/api/v1/connections", toForm(draft))
+        .then(onSaved)
+        .then(onClose),
   });
   const { fields } = action;
 
@@ -108,11 +100,7 @@ export function ConnectionDialog({ connection, onSaved, onClose }: Props): React
           error={fields.url}
           onChange={(url) => set({ url })}
         />
-        <Field label={t("key")} error={fields.key} hint={t("keyHint")}>
-          {(field) => (
-            <Secret field={field} value={draft.key} onChange={(key) => set({ key: String(key) })} />
-          )}
-        </Field>
+        <KeyField value={draft.key} error={fields.key} onChange={(key) => set({ key })} />
         <div className="space-y-1">
           <Checkbox checked={draft.local} onChange={({ target }) => set({ local: target.checked })}>
             {t("isLocal")}
@@ -121,14 +109,7 @@ export function ConnectionDialog({ connection, onSaved, onClose }: Props): React
         </div>
         <Disclosure summary={t("more")} open={draft.headers.length > 0}>
           <div className="space-y-4 pt-1">
-            <fieldset>
-              <legend className="mb-1.5 font-medium">{t("headers")}</legend>
-              <Pairs
-                pairs={draft.headers}
-                addLabel={t("addHeader")}
-                onChange={(headers) => set({ headers })}
-              />
-            </fieldset>
+            <HeadersField pairs={draft.headers} onChange={(headers) => set({ headers })} />
             <TextField
               label={t("modelIds")}
               hint={t("modelIdsHint")}
@@ -154,21 +135,15 @@ export function ConnectionDialog({ connection, onSaved, onClose }: Props): React
             >
               {t("streamOptions")}
             </Checkbox>
+            <Checkbox
+              checked={draft.replay_reasoning}
+              onChange={({ target }) => set({ replay_reasoning: target.checked })}
+            >
+              {t("replayReasoning")}
+            </Checkbox>
           </div>
         </Disclosure>
-        {found && <Notice tone="success">{t("works", { count: found.length })}</Notice>}
-        <FormError of={action} shown={["name", "url", "key"]} />
-        <DialogButtons
-          start={
-            <Button busy={action.pending && testing} onClick={() => action.run("test")}>
-              {t("test")}
-            </Button>
-          }
-        >
-          <Button type="submit" look="primary" busy={action.pending && !testing}>
-            {common("save")}
-          </Button>
-        </DialogButtons>
+        <TestButtons action={action} shown={["name", "url", "key"]} />
       </Form>
     </Dialog>
   );

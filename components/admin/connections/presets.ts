@@ -11,6 +11,7 @@ export const BLANK: ConnectionForm = {
   model_ids: [],
   timeout: 300,
   stream_options: true,
+  replay_reasoning: false,
 };
 
 const presets: Partial<ConnectionForm>[] = [
@@ -18,7 +19,7 @@ const presets: Partial<ConnectionForm>[] = [
   { name: "Ollama", url: "http://localhost:11434/v1", local: true },
   { name: "LM Studio", url: "http://localhost:1234/v1", local: true },
   { name: "OpenRouter", url: "https://openrouter.ai/api/v1" },
-  { name: "DeepSeek", url: "https://api.deepseek.com/v1" },
+  { name: "DeepSeek", url: "https://api.deepseek.com/v1", replay_reasoning: true },
   { name: "Gemini", url: "https://generativelanguage.googleapis.com/v1beta/openai" },
   { name: "Anthropic", url: "https://api.anthropic.com/v1", headers: { "anthropic-version": "2023-06-01" } },
 ];

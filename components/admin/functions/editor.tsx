@@ -14,19 +14,22 @@ import { Form, FormError } from "../../ui/form";
 import { Loaded } from "../../ui/loaded";
 import { Notice } from "../../ui/notice";
 import { useAction } from "../../use-action";
-import { useUnsaved } from "../../use-unsaved";
+import { useDraft } from "../../use-draft";
 import { Page } from "../page";
 import { CodeEditor } from "./code-editor";
 import { NextStep } from "./next-step";
 import { Progress } from "./progress";
 import { FunctionSettings, type Settings } from "./settings";
 import { TEMPLATES } from "./templates";
+import { useKind } from "./use-kind";
 
 type Stored = FunctionDetails & { content: string };
 
 /** Edits the function that `?id=` names, or a new one, which `?from=` makes a clone. */
 export function FunctionPage(): ReactNode {
   const t = useTranslations("functions");
+  const kind = useKind();
+  const own = useTranslations(kind);
   const query = useSearchParams();
   // Read once: the first save changes the address, and the editor stays as it is.
   const [{ id, from }] = useState(() => ({ id: query.get("id"), from: query.get("from") }));
@@ -36,7 +39,7 @@ export function FunctionPage(): ReactNode {
   );
   if (stored.data === undefined) {
     return (
-      <Page title={t("title")} back="/admin/functions">
+      <Page title={own("title")} back={`/admin/${kind}`}>
         <Loaded from={stored}>{() => null}</Loaded>
       </Page>
     );
@@ -48,9 +51,11 @@ export function FunctionPage(): ReactNode {
 
 interface Draft extends Settings {
   content: string;
+  /** When the code that this began from was saved. */
+  version: number | undefined;
 }
 
-function toDraft(fn: Stored | null): Draft {
+function toDraft(fn: Stored | null, template: string): Draft {
   const { timeout, on_error, reply, description } = fn?.meta ?? {};
   return {
     id: fn?.id ?? "",
@@ -59,7 +64,10 @@ function toDraft(fn: Stored | null): Draft {
     description:
       description && description !== declared(runnable(fn?.content ?? ""), "description") ? description : "",
     language: fn?.language ?? "typescript",
-    content: fn?.content ?? TEMPLATES.typescript,
+    content: fn?.content ?? template,
+    version: fn?.version,
+    approval: fn?.meta.approval ?? [],
+    access_grants: fn?.access_grants ?? null,
     timeout: String(timeout ?? ""),
     on_error: on_error ?? "block",
     reply: reply ?? "auto",
@@ -70,30 +78,44 @@ function Editor({ start }: { start: Stored | null }): ReactNode {
   const t = useTranslations("functions");
   const common = useTranslations("common");
   const [saved, setSaved] = useState<FunctionDetails | undefined>(start?.id ? start : undefined);
-  const [draft, setDraft] = useState(() => toDraft(start));
-  const [clean, setClean] = useState(draft);
+  const kind = useKind();
+  const own = useTranslations(kind);
+  const templates = TEMPLATES[kind];
+  const [draft, setDraft, markSaved] = useDraft(
+    `${kind}:${saved?.id ?? `new:${start?.name}`}`,
+    toDraft(start, templates.typescript),
+  );
   const [created, setCreated] = useState(false);
   const submit = useRef<HTMLButtonElement>(null);
-  useUnsaved(JSON.stringify(draft) !== JSON.stringify(clean));
 
   const head = runnable(draft.content);
   const name = draft.name || declared(head, "title") || "";
   const suggested = { name, id: idFrom(name), description: declared(head, "description") ?? "" };
 
   const save = useAction(async (how: FormData | "force") => {
-    const { id, content, language, description, timeout, on_error, reply } = draft;
-    const meta = { description, on_error, reply, timeout: timeout ? Number(timeout) : null };
-    const form = { id: id || suggested.id, name, content, language, meta, force: how === "force" };
+    const { id, content, language, description, timeout, on_error, reply, approval, access_grants } = draft;
+    const meta = { description, approval, on_error, reply, timeout: timeout ? Number(timeout) : null };
+    const form = {
+      id: id || suggested.id,
+      name,
+      content,
+      language,
+      meta,
+      access_grants,
+      if_version: draft.version,
+      force: how === "force",
+    };
     const fn = await api<FunctionDetails>(
-      saved ? functionPath(saved.id, "/update") : "/api/v1/functions/create",
+      saved ? functionPath(saved.id, "/update") : `/api/v1/${kind}/create`,
       form,
     );
-    setDraft((latest) => ({ ...latest, id: fn.id, name: fn.name }));
-    setClean({ ...draft, id: fn.id, name: fn.name });
+    const stamp = { id: fn.id, name: fn.name, version: fn.version };
+    setDraft((latest) => ({ ...latest, ...stamp }));
+    markSaved({ ...draft, ...stamp });
     setSaved(fn);
     if (saved) return toast.success(common("saved"));
     setCreated(true);
-    history.replaceState(null, "", `/admin/functions/edit?id=${encodeURIComponent(fn.id)}`);
+    history.replaceState(null, "", `/admin/${kind}/edit?id=${encodeURIComponent(fn.id)}`);
   });
 
   useEffect(() => {
@@ -107,8 +129,8 @@ function Editor({ start }: { start: Stored | null }): ReactNode {
   }, []);
 
   function change(fields: Partial<Settings>): void {
-    const untouched = fields.language && draft.content === TEMPLATES[draft.language];
-    setDraft({ ...draft, ...fields, ...(untouched && { content: TEMPLATES[fields.language as Language] }) });
+    const untouched = fields.language && draft.content === templates[draft.language];
+    setDraft({ ...draft, ...fields, ...(untouched && { content: templates[fields.language as Language] }) });
   }
 
   function edit(content: string): void {
@@ -125,7 +147,7 @@ function Editor({ start }: { start: Stored | null }): ReactNode {
   );
   return (
     <Form action={save} className="">
-      <Page title={saved?.name ?? t("new")} back="/admin/functions" buttons={button}>
+      <Page title={saved?.name ?? own("new")} back={`/admin/${kind}`} buttons={button}>
         {save.error?.details.code === "valves_rejected" ? (
           <Notice
             tone="danger"
@@ -141,6 +163,9 @@ function Editor({ start }: { start: Stored | null }): ReactNode {
           <FormError of={save} shown={["id", "name", "meta.timeout"]} />
         )}
         {save.pending && <Progress id={draft.id || suggested.id} />}
+        {saved?.type === "filter" && !saved.hooks.length && !saved.specs && (
+          <Notice tone="warning">{t("noHooksText")}</Notice>
+        )}
         {created && saved && <NextStep fn={saved} onChange={setSaved} />}
         <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_19rem]">
           <div className="min-w-0 space-y-3">

@@ -7,6 +7,7 @@ import { api } from "../../api";
 import { TextField } from "../../ui/field";
 import { ImportDialog } from "../import-dialog";
 import { CodeEditor } from "./code-editor";
+import { useKind } from "./use-kind";
 
 interface Props {
   file: ImportFile<ImportedFunction>;
@@ -18,11 +19,11 @@ interface Props {
 
 export function ImportFunctions({ file, taken, onImported, onClose }: Props): ReactNode {
   const t = useTranslations("functions");
+  const kind = useKind();
+  const own = useTranslations(kind);
 
   async function importOne(item: ImportedFunction): Promise<void> {
-    const { items, problems } = await api<ImportFile<Imported>>("/api/v1/functions/import", {
-      functions: [item],
-    });
+    const { items, problems } = await api<ImportFile<Imported>>(`/api/v1/${kind}/import`, { [kind]: [item] });
     if (problems[0]) throw new Error(problems[0].message);
     if (items[0]?.warning)
       toast.warning(`${item.name}: ${items[0].warning}`, { duration: Infinity, closeButton: true });
@@ -31,7 +32,7 @@ export function ImportFunctions({ file, taken, onImported, onClose }: Props): Re
 
   return (
     <ImportDialog
-      title={t("importTitle")}
+      title={own("importTitle")}
       description={t("importText")}
       file={file}
       importOne={importOne}

@@ -1,5 +1,5 @@
 "use client";
-import { Copy, Download, Funnel, Globe, Pencil, Plus, ScrollText, Settings, Trash2 } from "lucide-react";
+import { Copy, Download, Globe, Pencil, Plus, ScrollText, Settings, Trash2 } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
@@ -24,20 +24,24 @@ import { Page, Row, Rows } from "../page";
 import { download, ImportButton } from "../transfer";
 import { ImportFunctions } from "./import";
 import { LogDialog } from "./log";
+import { useKind } from "./use-kind";
 
-async function exportFunctions(id?: string): Promise<void> {
-  const all = await api<{ id: string }[]>("/api/v1/functions/export?include_valves=true");
+async function exportFunctions(kind: string, id?: string): Promise<void> {
+  const all = await api<{ id: string }[]>(`/api/v1/${kind}/export?include_valves=true`);
   download(
-    id ? `function-${id}` : "functions",
+    id ?? kind,
     all.filter((fn) => !id || fn.id === id),
   );
 }
 
-export function FunctionList(): ReactNode {
+export function FunctionList({ below }: { below?: ReactNode }): ReactNode {
+  const kind = useKind();
+  const own = useTranslations(kind);
+  const filters = kind === "functions";
   const t = useTranslations("functions");
   const common = useTranslations("common");
   const router = useRouter();
-  const list = useSWR<FunctionDetails[]>("/api/v1/functions/list", { refreshInterval: 10_000 });
+  const list = useSWR<FunctionDetails[]>(`/api/v1/${kind}/list`, { refreshInterval: 10_000 });
   const [search, setSearch] = useState("");
   const [open, setOpen] = useState<{ dialog: "valves" | "log" | "delete"; fn: FunctionDetails }>();
   const [importing, setImporting] = useState<ImportFile<ImportedFunction>>();
@@ -52,6 +56,8 @@ export function FunctionList(): ReactNode {
       <>
         <Badge>{t(`languages.${fn.language}`)}</Badge>
         {fn.toggle && <Badge tone="primary">{t("toggleable")}</Badge>}
+        {fn.specs && <Badge>{t("toolCount", { count: fn.specs.length })}</Badge>}
+        {filters && !fn.hooks.length && !fn.specs && <Badge tone="warning">{t("noHooks")}</Badge>}
         {fn.holds_reply && <Badge>{t("holds")}</Badge>}
       </>
     );
@@ -75,20 +81,22 @@ export function FunctionList(): ReactNode {
     return (
       <Row
         key={id}
-        icon={<FilterIcon src={fn.icon} className="size-5" />}
-        name={<Link href={`/admin/functions/edit?id=${query}`}>{name}</Link>}
+        icon={<FilterIcon src={fn.icon} tool={!filters} className="size-5" />}
+        name={<Link href={`/admin/${kind}/edit?id=${query}`}>{name}</Link>}
         badges={badges}
         detail={detail}
       >
-        <IconButton
-          label={t("globalOf", { name })}
-          tip={t(fn.is_global ? "isGlobal" : "notGlobal")}
-          aria-pressed={fn.is_global}
-          look={fn.is_global ? "lit" : "quiet"}
-          onClick={toggle("/toggle/global")}
-        >
-          <Globe />
-        </IconButton>
+        {filters && (
+          <IconButton
+            label={t("globalOf", { name })}
+            tip={t(fn.is_global ? "isGlobal" : "notGlobal")}
+            aria-pressed={fn.is_global}
+            look={fn.is_global ? "lit" : "quiet"}
+            onClick={toggle("/toggle/global")}
+          >
+            <Globe />
+          </IconButton>
+        )}
         <IconButton
           label={t("valvesOf", { name })}
           tip={t("valves")}
@@ -98,19 +106,21 @@ export function FunctionList(): ReactNode {
         </IconButton>
         <Switch aria-label={name} checked={fn.is_active} onCheckedChange={toggle("/toggle")} />
         <RowMenu name={name}>
-          <MenuItem icon={<Globe />} checked={fn.is_global} onSelect={toggle("/toggle/global")}>
-            {t("global")}
-          </MenuItem>
-          <MenuItem icon={<Pencil />} onSelect={() => router.push(`/admin/functions/edit?id=${query}`)}>
+          {filters && (
+            <MenuItem icon={<Globe />} checked={fn.is_global} onSelect={toggle("/toggle/global")}>
+              {t("global")}
+            </MenuItem>
+          )}
+          <MenuItem icon={<Pencil />} onSelect={() => router.push(`/admin/${kind}/edit?id=${query}`)}>
             {common("edit")}
           </MenuItem>
-          <MenuItem icon={<Copy />} onSelect={() => router.push(`/admin/functions/create?from=${query}`)}>
+          <MenuItem icon={<Copy />} onSelect={() => router.push(`/admin/${kind}/create?from=${query}`)}>
             {common("clone")}
           </MenuItem>
           <MenuItem icon={<ScrollText />} onSelect={() => setOpen({ dialog: "log", fn })}>
             {t("log")}
           </MenuItem>
-          <MenuItem icon={<Download />} onSelect={() => orToast(exportFunctions(id))}>
+          <MenuItem icon={<Download />} onSelect={() => orToast(exportFunctions(kind, id))}>
             {common("export")}
           </MenuItem>
           <MenuItem icon={<Trash2 />} danger onSelect={() => setOpen({ dialog: "delete", fn })}>
@@ -124,22 +134,22 @@ export function FunctionList(): ReactNode {
   const buttons = (
     <>
       <ImportButton
-        path="/api/v1/functions/import/read"
+        path={`/api/v1/${kind}/import/read`}
         accept=".json,.ts,.py,.js,.txt"
         onRead={setImporting}
       />
-      <Button disabled={!list.data?.length} onClick={() => orToast(exportFunctions())}>
+      <Button disabled={!list.data?.length} onClick={() => orToast(exportFunctions(kind))}>
         <Download />
         {common("export")}
       </Button>
-      <LinkButton href="/admin/functions/create" look="primary">
+      <LinkButton href={`/admin/${kind}/create`} look="primary">
         <Plus />
-        {t("new")}
+        {own("new")}
       </LinkButton>
     </>
   );
   return (
-    <Page title={t("title")} text={t("text")} buttons={buttons}>
+    <Page title={own("title")} text={own("text")} buttons={buttons}>
       <Loaded from={list}>
         {(functions) =>
           functions.length ? (
@@ -153,11 +163,16 @@ export function FunctionList(): ReactNode {
             </>
           ) : (
             <div className="rounded-xl border bg-surface">
-              <Empty icon={<Funnel />} title={t("emptyTitle")} text={t("emptyText")} />
+              <Empty
+                icon={<FilterIcon src={null} tool={!filters} />}
+                title={own("emptyTitle")}
+                text={own("emptyText")}
+              />
             </div>
           )
         }
       </Loaded>
+      {below}
       {open?.dialog === "valves" && (
         <ValvesDialog
           filter={open.fn}

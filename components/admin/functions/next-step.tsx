@@ -17,10 +17,19 @@ export function NextStep({
   const t = useTranslations("functions.next");
   const toggle = (route: string) => () =>
     orToast(api<FunctionDetails>(functionPath(fn.id, route), {}).then(onChange));
-  const step = !fn.is_active ? "saved" : !fn.is_global ? "active" : fn.toggle ? "offered" : "running";
+  const step =
+    fn.type === "tool"
+      ? "toolkit"
+      : !fn.is_active
+        ? "saved"
+        : !fn.is_global
+          ? "active"
+          : fn.toggle
+            ? "offered"
+            : "running";
   const action = (
     <>
-      {fn.is_active && fn.is_global ? (
+      {step === "toolkit" || (fn.is_active && fn.is_global) ? (
         <LinkButton href="/" small look="primary">
           {t("try")}
         </LinkButton>
@@ -29,7 +38,7 @@ export function NextStep({
           {t(fn.is_active ? "makeGlobal" : "activate")}
         </Button>
       )}
-      {step === "active" && (
+      {(step === "active" || step === "toolkit") && (
         <LinkButton href="/admin/models" small>
           {t("attach")}
         </LinkButton>

@@ -2,7 +2,11 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import type { FunctionDetails } from "@/lib/functions/present";
 import type { Language } from "@/lib/hosts/protocol";
+import type { Grant } from "@/lib/models/access";
 import { Field, Select, TextArea, TextField } from "../../ui/field";
+import { AccessField } from "../access";
+import { ApprovalField } from "../tools/approval";
+import { useKind } from "./use-kind";
 
 export interface Settings {
   id: string;
@@ -12,6 +16,8 @@ export interface Settings {
   timeout: string;
   on_error: "block" | "skip";
   reply: "auto" | "live" | "hold";
+  approval: string[];
+  access_grants: Grant[] | null;
 }
 
 interface Props {
@@ -52,6 +58,7 @@ export function FunctionSettings({ values, suggested, saved, errors, onChange }:
     );
   }
 
+  const toolkit = useKind() === "tools";
   const judged =
     values.reply === "auto" &&
     saved &&
@@ -86,18 +93,34 @@ export function FunctionSettings({ values, suggested, saved, errors, onChange }:
       </Field>
       {choice("language", ["typescript", "python"], (one) => t(`languages.${one}`))}
       <hr />
-      {choice(
-        "reply",
-        ["auto", "live", "hold"],
-        (one) => t(`replies.${one}`),
-        t(judged ? (saved.holds_reply ? "autoHolds" : "autoStreams") : `replyHints.${values.reply}`),
+      {toolkit && (
+        <AccessField
+          attachable
+          grants={values.access_grants}
+          onChange={(access_grants) => onChange({ access_grants })}
+        />
       )}
-      {choice(
-        "on_error",
-        ["block", "skip"],
-        (one) => t(`onErrors.${one}`),
-        t(`onErrorHints.${values.on_error}`),
+      {(toolkit || saved?.specs) && (
+        <ApprovalField
+          tools={saved?.specs ?? []}
+          value={values.approval}
+          onChange={(approval) => onChange({ approval })}
+        />
       )}
+      {!toolkit &&
+        choice(
+          "reply",
+          ["auto", "live", "hold"],
+          (one) => t(`replies.${one}`),
+          t(judged ? (saved.holds_reply ? "autoHolds" : "autoStreams") : `replyHints.${values.reply}`),
+        )}
+      {!toolkit &&
+        choice(
+          "on_error",
+          ["block", "skip"],
+          (one) => t(`onErrors.${one}`),
+          t(`onErrorHints.${values.on_error}`),
+        )}
       <TextField
         label={t("timeout")}
         hint={t("timeoutHint")}

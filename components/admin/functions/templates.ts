@@ -1,6 +1,6 @@
 import type { Language } from "@/lib/hosts/protocol";
 
-export const TEMPLATES: Record<Language, string> = {
+const FILTERS: Record<Language, string> = {
   typescript: `import { defineFilter, z } from "sluice";
 
 export default defineFilter({
@@ -58,3 +58,38 @@ class Filter:
     #     return body
 `,
 };
+
+const TOOLKITS: Record<Language, string> = {
+  typescript: `import { defineTools, z } from "sluice";
+
+export default defineTools({
+  title: "Word count",
+  description: "Counts words, which models are bad at.",
+  tools: {
+    count_words: {
+      description: "The number of words in a text.",
+      inputSchema: z.object({ text: z.string().describe("The text to count.") }),
+      // needsApproval: true, // the user must allow each call
+      execute: ({ text }, ctx) => text.split(/\\s+/).filter(Boolean).length,
+    },
+  },
+});
+`,
+  python: `"""
+title: Word count
+description: Counts words, which models are bad at.
+"""
+
+
+class Tools:
+    def count_words(self, text: str) -> int:
+        """
+        The number of words in a text.
+
+        :param text: The text to count.
+        """
+        return len(text.split())
+`,
+};
+
+export const TEMPLATES = { functions: FILTERS, tools: TOOLKITS };

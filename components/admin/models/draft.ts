@@ -8,7 +8,12 @@ import type { Pair } from "../../ui/pairs";
 
 export const NUMBERS = ["temperature", "top_p", "max_tokens"] as const;
 
+const ALL_NUMBERS = [...NUMBERS, "max_tool_rounds"];
+
 export interface Draft {
+  /** When the record that this began from was saved. */
+  version: number;
+  legacy: boolean;
   id: string;
   name: string;
   /** Null for a provider's own model. */
@@ -27,14 +32,16 @@ export function toDraft(model: ModelOverview | undefined): Draft {
   const show = (value: unknown): string =>
     typeof value === "string" && tryParse(value) === undefined ? value : JSON.stringify(value);
   return {
+    version: model?.record?.version ?? 0,
+    legacy: params.function_calling === "legacy",
     id: model?.id ?? "",
     name: model?.name ?? "",
     base: model ? base_model_id : "",
     meta,
     system: params.system ?? "",
-    numbers: Object.fromEntries(NUMBERS.map((name) => [name, String(params[name] ?? "")])),
+    numbers: Object.fromEntries(ALL_NUMBERS.map((name) => [name, String(params[name] ?? "")])),
     others: [
-      ...Object.entries(omit(params, ["system", "custom_params", ...NUMBERS]))
+      ...Object.entries(omit(params, ["system", "custom_params", "function_calling", ...ALL_NUMBERS]))
         .filter(([, value]) => value !== null)
         .map(([name, value]): Pair => [name, show(value)]),
       ...Object.entries(custom).map(
@@ -45,7 +52,7 @@ export function toDraft(model: ModelOverview | undefined): Draft {
   };
 }
 
-export function toForm({ id, name, base, meta, system, numbers, others, grants }: Draft): ModelForm {
+export function toForm({ id, name, base, meta, system, numbers, others, grants, legacy }: Draft): ModelForm {
   const given = [...Object.entries(numbers), ...others].filter(([key, text]) => key.trim() && text.trim());
   const read = (key: string, text: string): unknown =>
     key in numbers ? Number(text) : (tryParse(text) ?? text);
@@ -57,6 +64,7 @@ export function toForm({ id, name, base, meta, system, numbers, others, grants }
     params: {
       ...Object.fromEntries(given.map(([key, text]) => [key.trim(), read(key, text)])),
       ...(system && { system }),
+      ...(legacy && { function_calling: "legacy" }),
     },
     access_grants: grants,
   };

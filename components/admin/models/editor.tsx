@@ -1,7 +1,7 @@
 "use client";
 import { useRouter, useSearchParams } from "next/navigation";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useId, useState } from "react";
+import { type ReactNode, useId } from "react";
 import { toast } from "sonner";
 import useSWRImmutable from "swr/immutable";
 import type { FunctionDetails } from "@/lib/functions/present";
@@ -14,12 +14,13 @@ import { Form, FormError } from "../../ui/form";
 import { Loaded } from "../../ui/loaded";
 import { Pairs } from "../../ui/pairs";
 import { useAction } from "../../use-action";
-import { useUnsaved } from "../../use-unsaved";
+import { useDraft } from "../../use-draft";
+import { AccessField } from "../access";
 import { Page, Section } from "../page";
-import { Access } from "./access";
 import { type Draft, NUMBERS, toDraft, toForm } from "./draft";
 import { ModelFilters } from "./filters";
 import { IconField } from "./icon-field";
+import { ModelTools } from "./tools";
 
 /** Edits the model that `?id=` names, or a new one, which `?from=` makes a clone. */
 export function ModelPage(): ReactNode {
@@ -56,12 +57,11 @@ function Editor({ models, functions, start }: Props): ReactNode {
   const t = useTranslations("models");
   const common = useTranslations("common");
   const router = useRouter();
-  const [draft, setDraft] = useState(start);
+  const [draft, setDraft, markSaved] = useDraft(`model:${start.id}:${start.name}`, start);
   const isNew = !start.id;
   const set = (fields: Partial<Draft>): void => setDraft((latest) => ({ ...latest, ...fields }));
   const setMeta = (fields: Draft["meta"]): void =>
     setDraft((latest) => ({ ...latest, meta: { ...latest.meta, ...fields } }));
-  useUnsaved(draft !== start);
 
   const suggestedId = idFrom(draft.name).replaceAll("_", "-").replace(/^-/, "");
   const save = useAction(async () => {
@@ -70,7 +70,11 @@ function Editor({ models, functions, start }: Props): ReactNode {
       new ApiError(message, 400, { fields: { [field]: message } });
     if (draft.base === "") throw refuse("base_model_id", t("chooseBase"));
     if (isNew && models.some((model) => model.id === id)) throw refuse("id", t("idTaken"));
-    await api(isNew ? "/api/v1/models/create" : "/api/v1/models/model/update", toForm({ ...draft, id }));
+    await api(isNew ? "/api/v1/models/create" : "/api/v1/models/model/update", {
+      ...toForm({ ...draft, id }),
+      if_version: isNew ? undefined : draft.version,
+    });
+    markSaved(draft);
     toast.success(common("saved"));
     router.push("/admin/models");
   });
@@ -177,9 +181,14 @@ function Editor({ models, functions, start }: Props): ReactNode {
                 onChange={(others) => set({ others })}
               />
             </Section>
-            <Access grants={draft.grants} onChange={(grants) => set({ grants })} />
+            <Section title={t("access")}>
+              <AccessField grants={draft.grants} onChange={(grants) => set({ grants: grants ?? [] })} />
+            </Section>
           </div>
-          <ModelFilters functions={functions} meta={draft.meta} onChange={setMeta} />
+          <div className="min-w-0 space-y-4">
+            <ModelFilters functions={functions} meta={draft.meta} onChange={setMeta} />
+            <ModelTools draft={draft} onChange={set} />
+          </div>
         </div>
       </Page>
     </Form>

@@ -1,9 +1,11 @@
 import { isObject, type JsonObject } from "../../core/json";
 import type { StreamResult } from "../../sdk/filter";
+import type { ToolDefinition } from "../../sdk/tools";
 import type { Body, OutletBody, StreamEvent } from "../../sdk/types";
 import type { Done, HookCall } from "../protocol";
 import { flush, send } from "./channel";
 import { program } from "./program";
+import { runTool } from "./tools";
 import type { Turn } from "./turn";
 
 type Result = Pick<Done, "value" | "failure" | "failedAt">;
@@ -26,6 +28,16 @@ export async function runHook(call: HookCall & { id: number }, turn: Turn): Prom
   const { filter } = program;
   const { ctx } = turn;
   if (call.hook === "stream") return runStream(call.id, call.input as StreamEvent[], turn);
+  if (call.hook === "tool") {
+    const { name, args } = call.input as { name: string; args: JsonObject };
+    const controller = new AbortController();
+    turn.tools.set(call.id, controller);
+    const running = runTool(filter.tools?.[name] as ToolDefinition, args, {
+      ...ctx,
+      signal: controller.signal,
+    });
+    return { value: await running.finally(() => turn.tools.delete(call.id)) };
+  }
   if (call.hook === "flush") return { value: toEvents(await filter.flush?.(ctx)) };
   if (call.hook === "outlet") {
     return { value: (await filter.outlet?.(call.input as OutletBody, ctx)) ?? call.input };

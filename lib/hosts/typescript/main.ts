@@ -56,7 +56,7 @@ listen(async (messages) => {
   batchArrived();
   for (const message of messages) {
     if (message.type === "end") turns.delete(message.turn);
-    else if (message.type === "abort") turns.get(message.turn)?.abort();
+    else if (message.type === "abort") turns.get(message.turn)?.abort(message.call);
     else {
       void answer(message);
       // Lets a hook that did not wait for anything hand in its result before the next one can block.

@@ -12,11 +12,12 @@ import {
   type ValveSchema,
 } from "../protocol";
 import { compile, SourceError } from "./compile";
+import { toSpec } from "./tools";
 
 const FILE = "function.ts";
 const FRAME = /function\.ts:(\d+):(\d+)/g;
 
-const hook = z.custom<unknown>((value) => typeof value === "function", "must be a function").optional();
+const callable = z.custom<unknown>((value) => typeof value === "function", "must be a function");
 const valves = z.instanceof(z.ZodObject, { error: "must be a z.object({ ... })" }).optional();
 const definition = z.looseObject({
   title: z.string().optional(),
@@ -26,12 +27,23 @@ const definition = z.looseObject({
   fileHandler: z.boolean().optional(),
   valves,
   userValves: valves,
-  ...Object.fromEntries(HOOKS.map((name) => [name, hook])),
+  tools: z
+    .record(
+      z.string(),
+      z.looseObject({
+        description: z.string(),
+        inputSchema: valves,
+        needsApproval: z.boolean().optional(),
+        execute: callable,
+      }),
+    )
+    .optional(),
+  ...Object.fromEntries(HOOKS.map((name) => [name, callable.optional()])),
 });
 
 /** The one function that this host runs. */
 class Program {
-  filter: Filter = {};
+  filter: Filter & { type?: "tool" } = {};
   private code = "";
   private map: SourceMap | undefined;
 
@@ -42,9 +54,9 @@ class Program {
     const text = Buffer.from(`${code}\n//# sourceURL=${FILE}`).toString("base64");
     const { default: exported } = (await import(`data:text/javascript;base64,${text}`)) as JsonObject;
     if (!isObject(exported))
-      throw new SourceError("The source must have `export default defineFilter({ ... })`.");
+      throw new SourceError("The source must have `export default defineFilter({ ... })` or `defineTools`.");
     const [issue] = definition.safeParse(exported).error?.issues ?? [];
-    if (issue) throw new SourceError(`The filter's \`${issue.path.join(".")}\` is wrong: ${issue.message}`);
+    if (issue) throw new SourceError(`The function's \`${issue.path.join(".")}\` is wrong: ${issue.message}`);
     this.filter = exported as Filter;
   }
 
@@ -52,6 +64,8 @@ class Program {
     const { title, description, icon, toggle = false, fileHandler = false, outlet } = this.filter;
     const { onlyReadsOrAppends } = await import("./outlet-analysis");
     return {
+      type: this.filter.type === "tool" ? "tool" : "filter",
+      tools: Object.entries(this.filter.tools ?? {}).map(toSpec),
       hooks: HOOKS.filter((name) => this.filter[name]),
       toggle,
       icon,

@@ -1,6 +1,6 @@
 import type { Context, Store } from "../../sdk/filter";
 import type { Metadata, Model } from "../../sdk/types";
-import type { HookCall, TurnContext } from "../protocol";
+import { type HookCall, REPLACING_EVENTS, type TurnContext } from "../protocol";
 import { flush, request, send } from "./channel";
 import { LiveMetadata } from "./live-metadata";
 import { program } from "./program";
@@ -18,6 +18,8 @@ export class Turn {
   readonly ctx: Context;
   /** Counts aborts, so that a batch of chunks can tell that nobody is waiting for it. */
   aborts = 0;
+  /** Each running tool has a signal of its own, by the call's id. */
+  readonly tools = new Map<number, AbortController>();
   private controller: AbortController | undefined;
 
   constructor(turn: number, { valves, userValves, watched, ...given }: TurnContext) {
@@ -35,7 +37,7 @@ export class Turn {
       state: {},
       store,
       emit: async (event) => {
-        if (!watched) return;
+        if (!watched && !REPLACING_EVENTS.includes(event?.type)) return;
         send({ type: "request", turn, method: "emit", args: [event] });
         flush();
       },
@@ -53,7 +55,9 @@ export class Turn {
     this.ctx.task = task;
   }
 
-  abort(): void {
+  abort(call: number | undefined): void {
+    for (const [id, tool] of this.tools) if (call === undefined || call === id) tool.abort();
+    if (call !== undefined && this.tools.has(call)) return;
     this.aborts++;
     this.controller ??= new AbortController();
     this.controller.abort();

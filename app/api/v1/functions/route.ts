@@ -1,9 +1,9 @@
 import { toDetails, toSummary } from "@/lib/functions/present";
-import { functionsVisibleTo } from "@/lib/functions/visibility";
+import { filtersVisibleTo } from "@/lib/functions/visibility";
 import { route } from "@/lib/http/route";
 
 export const GET = route("user", async ({ user }) =>
-  (await functionsVisibleTo(user)).map((fn) =>
+  (await filtersVisibleTo(user)).map((fn) =>
     user.role === "admin"
       ? toDetails(fn)
       : {

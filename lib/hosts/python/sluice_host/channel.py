@@ -17,6 +17,9 @@ INPUT, OUTPUT, BLOCKING_ANSWERS = 3, 4, 5
 #: Keeps many large answers from adding up to one line that the server would refuse.
 FLUSH_LENGTH = 1024 * 1024
 
+#: An outlet can redact with one of these, so they are sent also when nobody is watching.
+REPLACING_EVENTS = ("replace", "chat:message", "chat:completion", "chat:outlet")
+
 encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=to_jsonable_python).encode
 
 _writer = open(OUTPUT, "wb")  # noqa: SIM115 - these stay open for as long as the process lives

@@ -10,6 +10,7 @@ from . import channel
 from .channel import Json
 from .failure import explain
 from .program import program
+from .tools import run_tool
 from .turn import Turn
 
 #: While chunks keep the host busy, the server hears from it at least this often.
@@ -30,8 +31,10 @@ def announce(call_id: int) -> None:
 
 async def run_hook(call: Json, turn: Turn) -> Json:
     name, given = call["hook"], call.get("input")
-    turn.running = asyncio.current_task()
+    turn.running[call["id"]] = asyncio.current_task()
     try:
+        if name == "tool":
+            return {"value": await run_tool(call["input"]["name"], call["input"]["args"], turn)}
         if name == "stream":
             return await _run_stream(call["id"], call["input"], turn)
         if name == "flush":
@@ -41,7 +44,7 @@ async def run_hook(call: Json, turn: Turn) -> Json:
             body["metadata"] = turn.metadata.values
         result = await _invoke(name, body, turn)
     finally:
-        turn.running = None
+        del turn.running[call["id"]]
 
     if result is None:
         result = body
@@ -55,9 +58,7 @@ async def run_hook(call: Json, turn: Turn) -> Json:
 
 async def _invoke(name: str, given: object, turn: Turn) -> Any:
     hook = program.hooks[name]
-    if turn.valves is not None:
-        program.instance.valves = turn.valves
-    arguments = {reserved: turn.argument(reserved) for reserved in hook.reserved}
+    arguments = turn.arguments_for(hook)
     if hook.first:
         arguments[hook.first] = given
     result = hook.function(**arguments)

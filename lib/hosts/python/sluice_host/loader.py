@@ -61,14 +61,22 @@ def _awaitable(value: object) -> object:
     return nothing() if value is None else value
 
 
-def create_filter(module: ModuleType) -> Any:
-    members = vars(module)
-    if inspect.isclass(members.get("Filter")) and "Pipe" not in members:
-        return members["Filter"]()
-    for other in ("Pipe", "Action", "Event", "Tools"):
-        if inspect.isclass(members.get(other)):
-            raise SourceError(f"This has a class {other}, and so is not a filter.")
+def create_instance(module: ModuleType) -> tuple[str, Any]:
+    """The function's type, and the object that has its hooks or tools."""
+    classes = [
+        name
+        for name in ("Pipe", "Filter", "Tools", "Action", "Event")
+        if inspect.isclass(vars(module).get(name))
+    ]
+    if not classes:
+        return "filter", _unnamed_filter(module)
+    if classes[0] not in ("Filter", "Tools"):
+        raise SourceError(f"This has a class {classes[0]}, and so is neither a filter nor a toolkit.")
+    return "tool" if classes[0] == "Tools" else "filter", vars(module)[classes[0]]()
 
+
+def _unnamed_filter(module: ModuleType) -> Any:
+    members = vars(module)
     own = {
         name: value
         for name, value in members.items()
@@ -95,7 +103,7 @@ def create_filter(module: ModuleType) -> Any:
     }
     if not any(hook in methods for hook in HOOKS):
         raise SourceError(
-            "No filter was found. Python needs a class Filter, and TypeScript a default export."
+            "No function was found. Python needs a class Filter or Tools, and TypeScript a default export."
         )
     return type(
         "Filter", (), methods | {name: own[name] for name in ("Valves", "UserValves") if name in own}

@@ -9,8 +9,9 @@ from pydantic import BaseModel
 from . import valves
 from .channel import Json
 from .failure import FILENAME
-from .loader import HOOKS, create_filter, run_module
+from .loader import HOOKS, create_instance, run_module
 from .syntax import parse, uses_request
+from .tool_specs import spec_of
 
 RESERVED = """
     user metadata model request event_emitter event_call id chat_id message_id session_id oauth_token body
@@ -40,6 +41,7 @@ class Program:
 
     def __init__(self) -> None:
         self.hooks: dict[str, Hook] = {}
+        self.tools: dict[str, Hook] = {}
         self.valves: dict[str, type[BaseModel] | None] = {}
 
     def load(self, name: str, source: str) -> None:
@@ -50,8 +52,13 @@ class Program:
 
             self.build_request = build_request
         self._module = run_module(name, source, tree)
-        self.instance = create_filter(self._module)
-        for hook in HOOKS:
+        self.type, self.instance = create_instance(self._module)
+        for member in dir(type(self.instance)) if self.type == "tool" else ():
+            if not member.startswith("_") and inspect.isroutine(
+                inspect.getattr_static(self.instance, member)
+            ):
+                self.tools[member] = Hook(getattr(self.instance, member), None)
+        for hook in HOOKS if self.type == "filter" else ():
             if callable(function := getattr(self.instance, hook, None)):
                 self.hooks[hook] = Hook(function, {"stream": "event", "flush": None}.get(hook, "body"))
         for kind, attribute in (("valves", "Valves"), ("userValves", "UserValves")):
@@ -63,17 +70,20 @@ class Program:
 
         instance, outlet = self.instance, self.hooks.get("outlet")
         icon = getattr(instance, "icon_url", None) or getattr(instance, "icon", None)
-        in_stream = [
-            name for hook in ("stream", "flush") if hook in self.hooks for name in self.hooks[hook].reserved
+        later = [
+            *self.tools.values(),
+            *(hook for name, hook in self.hooks.items() if name in ("stream", "flush")),
         ]
         return {
+            "type": self.type,
+            "tools": [spec_of(name, tool.function) for name, tool in self.tools.items()],
             "hooks": list(self.hooks),
             "toggle": bool(getattr(instance, "toggle", False)),
             **({"icon": icon} if isinstance(icon, str) else {}),
             "fileHandler": any(getattr(place, "file_handler", False) for place in (self._module, instance)),
             "manifest": {},
             **{kind: valves.schema(model) for kind, model in self.valves.items()},
-            "streamReadsBody": "__body__" in in_stream or "__messages__" in in_stream,
+            "readsBody": any(name in ("__body__", "__messages__") for one in later for name in one.reserved),
             "outletOnlyAppends": not outlet
             or only_reads_or_appends(parse(self._source), outlet.function, outlet.first),
         }

@@ -4,6 +4,7 @@ import asyncio
 import io
 import logging
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from typing import cast
 
 from . import channel, valves
@@ -68,16 +69,17 @@ def receive(messages: list[Json]) -> None:
         if message["type"] == "end":
             loop.call_soon(turns.pop, message["turn"], None)
         elif message["type"] == "abort":
-            loop.call_soon(abort, message["turn"])
+            loop.call_soon(abort, message["turn"], message.get("call"))
         else:
             task = loop.create_task(answer(message))
             tasks.add(task)
             task.add_done_callback(tasks.discard)
 
 
-def abort(number: int) -> None:
-    if number in turns and (task := turns[number].running):
-        task.cancel()
+def abort(number: int, only: int | None) -> None:
+    for call, task in turns[number].running.items() if number in turns else ():
+        if task and only in (None, call):
+            task.cancel()
 
 
 def serve() -> None:
@@ -91,5 +93,7 @@ def serve() -> None:
 
     loop = asyncio.new_event_loop()
     asyncio.set_event_loop(loop)
+    # As many as there can be tool calls in a round.
+    loop.set_default_executor(ThreadPoolExecutor(64))
     loop.call_soon(channel.listen, receive)
     loop.run_forever()

@@ -8,7 +8,7 @@ from typing import Any
 from . import channel, valves
 from .channel import Json
 from .metadata import LiveMetadata
-from .program import program
+from .program import Hook, program
 
 
 class Store:
@@ -39,7 +39,8 @@ class Turn:
         self.valves = valves.build(program.valves["valves"], context["valves"])
         #: The body that a hook was last given, or while chunks arrive the request that they answer.
         self.body: Json = {}
-        self.running: asyncio.Task[Any] | None = None
+        #: By the call's id.
+        self.running: dict[int, asyncio.Task[Any] | None] = {}
         self._context = context
         user = {
             "settings": {"ui": {}},
@@ -71,7 +72,13 @@ class Turn:
         self.body = call.get("body", self.body)
         self._arguments["__task__"] = call.get("task")
 
-    def argument(self, name: str) -> object:
+    def arguments_for(self, hook: Hook) -> Json:
+        """The reserved arguments that `hook` names. This also puts the turn's valves in place."""
+        if self.valves is not None:
+            program.instance.valves = self.valves
+        return {name: self._argument(name) for name in hook.reserved}
+
+    def _argument(self, name: str) -> object:
         if name in self._arguments:
             return self._arguments[name]
         match name:
@@ -91,7 +98,9 @@ class Turn:
         return build and build(self._context["request"], self.number, self.metadata.values)
 
     async def _emit(self, event: Json) -> None:
-        if self._context["watched"]:
+        if self._context["watched"] or (
+            isinstance(event, dict) and event.get("type") in channel.REPLACING_EVENTS
+        ):
             channel.tell(self.number, "emit", event)
 
     async def _ask(self, event: Json) -> object:

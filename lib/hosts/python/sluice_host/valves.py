@@ -15,7 +15,7 @@ from .channel import Json
 Valves = type[BaseModel] | None
 
 
-class _Lenient(GenerateJsonSchema):
+class LenientSchema(GenerateJsonSchema):
     """A valve of a type that JSON Schema lacks must not keep the others from having a form."""
 
     def handle_invalid_for_json_schema(self, schema: object, error_info: str) -> Json:
@@ -26,7 +26,7 @@ class _Lenient(GenerateJsonSchema):
 def schema(model: Valves) -> Json | None:
     if not model:
         return None
-    result = model.model_json_schema(schema_generator=_Lenient)
+    result = model.model_json_schema(schema_generator=LenientSchema)
     for name, field in model.model_fields.items():
         if field.default_factory and name in result.get("properties", {}):
             result["properties"][name]["default"] = field.get_default(call_default_factory=True)

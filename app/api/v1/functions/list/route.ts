@@ -1,5 +1,3 @@
-import { toDetails } from "@/lib/functions/present";
-import { allFunctions } from "@/lib/functions/registry";
-import { route } from "@/lib/http/route";
+import { routesFor } from "@/lib/functions/routes";
 
-export const GET = route("admin", async () => (await allFunctions()).map(toDetails));
+export const GET = routesFor("filter").list;

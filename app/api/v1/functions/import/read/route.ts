@@ -1,7 +1,3 @@
-import { readFunctionFile } from "@/lib/functions/transfer";
-import { query, readBytes } from "@/lib/http/parse";
-import { route } from "@/lib/http/route";
+import { routesFor } from "@/lib/functions/routes";
 
-export const POST = route("admin", async ({ request }) =>
-  readFunctionFile(query(request, "name") ?? "", await readBytes(request)),
-);
+export const POST = routesFor("filter").read;

@@ -30,3 +30,8 @@ export function useSessionValue<T>(key: string): T | undefined {
   );
   return useMemo(() => (text === null ? undefined : (tryParse(text) as T)), [text]);
 }
+
+export function moveSessionValue(from: string, to: string): void {
+  setSessionValue(to, tryParse(overflow.get(from) ?? sessionStorage.getItem(from) ?? ""));
+  setSessionValue(from, undefined);
+}

@@ -3,24 +3,25 @@ import { type ReactNode, useState } from "react";
 import useSWR from "swr";
 import { EVERYONE, type Grant, isOpenToAll } from "@/lib/models/access";
 import type { User } from "@/lib/sdk/types";
-import { Checkbox, SearchInput, Select } from "../../ui/field";
-import { Loaded } from "../../ui/loaded";
-import { Section } from "../page";
+import { Checkbox, Field, SearchInput, Select } from "../ui/field";
+import { Loaded } from "../ui/loaded";
 
 /** A longer list of people gets a search field. */
 const SHORT_LIST = 8;
 
-export function Access({
-  grants,
-  onChange,
-}: {
-  grants: Grant[];
-  onChange(grants: Grant[]): void;
-}): ReactNode {
+interface Props {
+  /** Null leaves it to the models that a toolkit is attached to. */
+  grants: Grant[] | null;
+  attachable?: boolean;
+  onChange(grants: Grant[] | null): void;
+}
+
+export function AccessField({ grants: given, attachable, onChange }: Props): ReactNode {
   const t = useTranslations("models");
   const common = useTranslations("common");
-  const open = isOpenToAll(grants);
-  const list = useSWR<{ users: User[] }>(!open && "/api/v1/users");
+  const grants = given ?? [];
+  const mode = !given ? "attached" : isOpenToAll(grants) ? "all" : "some";
+  const list = useSWR<{ users: User[] }>(mode === "some" && "/api/v1/users");
   const [search, setSearch] = useState("");
   const names = (id: string) => (grant: Grant) =>
     grant.principal_type === "user" && grant.principal_id === id;
@@ -56,16 +57,23 @@ export function Access({
   }
 
   return (
-    <Section title={t("access")}>
-      <Select
-        aria-label={t("whoMayUse")}
-        value={open ? "all" : "some"}
-        onChange={({ target }) => set("*", target.value === "all")}
-      >
-        <option value="all">{t("everyone")}</option>
-        <option value="some">{t("chosenPeople")}</option>
-      </Select>
-      {!open && <Loaded from={list}>{people}</Loaded>}
-    </Section>
+    <div className="space-y-3">
+      <Field label={t("whoMayUse")}>
+        {(control) => (
+          <Select
+            {...control}
+            value={mode}
+            onChange={({ target }) =>
+              target.value === "attached" ? onChange(null) : set("*", target.value === "all")
+            }
+          >
+            {attachable && <option value="attached">{t("whereAttached")}</option>}
+            <option value="all">{t("everyone")}</option>
+            <option value="some">{t("chosenPeople")}</option>
+          </Select>
+        )}
+      </Field>
+      {mode === "some" && <Loaded from={list}>{people}</Loaded>}
+    </div>
   );
 }

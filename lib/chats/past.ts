@@ -1,0 +1,29 @@
+// A chat's earlier messages, as models and filters are told of them.
+import type { Message } from "@/lib/sdk/types";
+import { messagesOf } from "@/lib/tools/replay";
+import { contentOf } from "./message";
+import type { StoredMessage } from "./queries";
+
+/** Messages that the filters let through, and replies that have text or tool calls. */
+export function historyOf(branch: StoredMessage[]): StoredMessage[] {
+  return branch.filter(({ message, admitted, rounds }) =>
+    message.role === "user" ? admitted : contentOf(message) || rounds.length,
+  );
+}
+
+/** A reply with tool calls becomes the messages that its rounds were, each with the text that is shown before it. */
+export function toMessages({ message, rounds }: Pick<StoredMessage, "message" | "rounds">): Message[] {
+  if (!rounds.length) return [{ role: message.role, content: contentOf(message) }];
+  const texts: string[] = [];
+  let at = 0;
+  for (const part of message.parts) {
+    if (part.type === "tool") at = part.round + 1;
+    else if (part.type === "text") texts[at] = (texts[at] ?? "") + part.text;
+  }
+  const textAt = (index: number): string => (texts[index] ?? "").replace(/^\n\n/, "");
+  const answer = textAt(rounds.length);
+  return [
+    ...rounds.flatMap((round, i) => messagesOf(round, textAt(i))),
+    ...(answer ? [{ role: "assistant", content: answer }] : []),
+  ];
+}

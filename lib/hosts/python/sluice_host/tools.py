@@ -1,0 +1,61 @@
+"""Calls a method of `Tools`."""
+
+import asyncio
+import inspect
+import json
+import math
+from collections.abc import AsyncIterator, Iterator
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from .channel import Json
+from .program import program
+from .tool_specs import field_defaults
+from .turn import Turn
+
+HTML_SHOWN = {"status": "success", "code": "ui_component", "message": "The result is shown to the user."}
+NEEDS_THE_LOOP = {"create_task", "ensure_future", "get_event_loop", "get_running_loop"}
+
+
+async def run_tool(name: str, given: Json, turn: Turn) -> Json:
+    tool = program.tools[name]
+    arguments = field_defaults(tool.function) | given | turn.arguments_for(tool)
+    names = getattr(getattr(tool.function, "__code__", None), "co_names", ())
+    if inspect.iscoroutinefunction(tool.function) or NEEDS_THE_LOOP.intersection(names):
+        result = tool.function(**arguments)
+    else:
+        # So that the other calls of the round need not wait for it.
+        result = await asyncio.to_thread(lambda: tool.function(**arguments))
+    if inspect.isawaitable(result):
+        result = await result
+    if isinstance(result, AsyncIterator | Iterator):
+        items = [one async for one in result] if isinstance(result, AsyncIterator) else list(result)
+        result = "".join(items) if all(isinstance(one, str) for one in items) else items
+
+    page, *context = result if isinstance(result, tuple) and result else (result,)
+    if getattr(page, "media_type", None) == "text/html":
+        return {
+            "value": _to_json(context[0]) if context else HTML_SHOWN,
+            "embeds": [page.body.decode(page.charset)],
+        }
+    if isinstance(getattr(result, "body", None), bytes):
+        result = result.body.decode(errors="replace")
+    value = _to_json(result)
+    return {"value": {"results": value} if isinstance(value, list) else value}
+
+
+def _to_json(value: Any) -> Any:
+    """Whatever a tool returns must reach the model in some readable form."""
+    if isinstance(value, str):
+        return value
+    try:
+        plain = to_jsonable_python(value, fallback=str, inf_nan_mode="strings")
+        return json.loads(json.dumps(plain), parse_constant=str, parse_int=_exact)
+    except (TypeError, ValueError):
+        return repr(value)
+
+
+def _exact(digits: str) -> int | str:
+    """The server's numbers are doubles, which would round a long one."""
+    return int(digits) if math.fabs(float(digits)) < 2**53 else digits
