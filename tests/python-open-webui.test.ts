@@ -103,6 +103,34 @@ test("the request's token calls Sluice as the user, skips the filter that waits,
   expect(provider.last.seen).toEqual(["Hello there", [401, 401], 2, ["alpha", "beta"]]);
 });
 
+test("the request has a body to read, and its user", async () => {
+  await world.filter(
+    "f",
+    py(`
+    async def inlet(self, body, __request__):
+        body["seen"] = [await __request__.json(), __request__.state.user.email]`),
+  );
+  await world.user.complete();
+  expect(provider.last.seen).toEqual([
+    { model: "alpha", messages: [{ role: "user", content: "Hi" }] },
+    "user@example.com",
+  ]);
+});
+
+test("a router can list the custom models, and its payload for a local one stays usable", async () => {
+  await world.filter(
+    "f",
+    `import open_webui.models.messages\n${imports("routers.models import get_models", "utils.payload import convert_payload_openai_to_ollama")}${py(`
+    async def inlet(self, body, __user__):
+        listed = await get_models(user=__user__)
+        return convert_payload_openai_to_ollama({**body, "model": listed.items[0].id, "total": listed.total})`)}`,
+  );
+  await world.model("alpha", {});
+  await world.model("custom", { base_model_id: "beta" });
+  await world.user.complete({ max_tokens: 5 });
+  expect(provider.last).toMatchObject({ model: "beta", total: 1, max_tokens: 5 });
+});
+
 test("a file that a filter stores belongs to the user", async () => {
   await world.filter(
     "f",

@@ -1,13 +1,18 @@
 """`__request__`: a Starlette request like the one that began the turn."""
 
+import json
 from types import SimpleNamespace
+from typing import cast
 from urllib.parse import urlsplit
 
 from starlette.datastructures import State
 from starlette.requests import Request
 
+from open_webui.models.users import UserModel
+
 from . import channel
 from .channel import Json
+from .turn import current_turn
 
 
 class AppState(State):
@@ -20,10 +25,21 @@ class AppState(State):
 app = SimpleNamespace(state=AppState())
 
 
+async def _receive() -> Json:
+    """What the caller sent is not kept, so `await request.json()` reads the body that the hook was given."""
+    turn = current_turn.get()
+    body = {key: value for key, value in (turn.body if turn else {}).items() if key != "metadata"}
+    return {"type": "http.request", "body": json.dumps(body, default=str).encode()}
+
+
 def build_request(info: Json, turn: int, metadata: Json) -> Request:
     url = urlsplit(info["url"])
     token = info["headers"]["authorization"].removeprefix("Bearer ")
     headers = {**info["headers"], "host": url.netloc, "cookie": f"token={token}"}
+    state: Json = {"token": SimpleNamespace(scheme="Bearer", credentials=token), "metadata": metadata}
+    if running := current_turn.get():
+        user = cast(Json, running.argument("__user__"))
+        state["user"] = UserModel(**{key: user[key] for key in user if key != "valves"})
     return Request(
         {
             "type": "http",
@@ -34,7 +50,8 @@ def build_request(info: Json, turn: int, metadata: Json) -> Request:
             "query_string": url.query.encode(),
             "headers": [(name.encode(), value.encode("latin-1")) for name, value in headers.items()],
             "client": (info["address"], 0),
-            "state": {"token": SimpleNamespace(scheme="Bearer", credentials=token), "metadata": metadata},
+            "state": state,
             "sluice_turn": turn,
-        }
+        },
+        _receive,
     )
