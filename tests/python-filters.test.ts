@@ -85,6 +85,23 @@ test("an inlet can add an identifier and a tool, and sees the base model", async
   });
 });
 
+test("__model__ has what filters subscript, also where the model has no record", async () => {
+  await world.filter(
+    "f",
+    py(`
+    def inlet(self, body, __model__):
+        info = __model__["info"]
+        body["seen"] = [info["id"], info["base_model_id"], info["params"], __model__["connection_type"], __model__.get("openai")]`),
+  );
+  await world.model("custom", { base_model_id: "beta", params: { system: "For admins" } });
+  await world.user.complete();
+  await world.user.complete({ model: "custom" });
+  expect(provider.bodies.map(({ seen }) => seen)).toEqual([
+    ["alpha", null, {}, "external", { id: "alpha" }],
+    ["custom", "beta", {}, "external", null],
+  ]);
+});
+
 test("naive stream and outlet hooks work on turns with images, reasoning and tool calls", async () => {
   await world.filter(
     "f",
@@ -275,6 +292,17 @@ describe("reply: auto", () => {
       `def count(self, b): return sum(len(m["content"]) for m in b["messages"])`,
     ],
   ])("streams for %j", async (lines, helpers) => expect(await holds(lines, helpers)).toBe(false));
+
+  test("an outlet that only hands back an argument that it is never given does not cost the reply", async () => {
+    const outlet = (...lines: string[]) =>
+      py(`\ndef outlet(self, body, response):\n    ${lines.join("\n    ")}`);
+    await world.filter("idle", outlet("return response"));
+    expect((await world.user.complete()).text).toBe("Hello there");
+    await expect.poll(async () => (await world.log("idle")).join()).toContain("'response'");
+    expect((await save(outlet(`response = response.replace("a", "")`, "return response"))).holds_reply).toBe(
+      true,
+    );
+  });
 
   test.each([
     [[`${last}["content"] = "**" + ${last}["content"]`]],

@@ -52,12 +52,20 @@ export function toEntry({ id, offering, record }: ResolvedModel, functions: Stor
   };
 }
 
-/** The same for hooks, less the icons, which may be large and would be sent to each host on each turn. */
+/**
+ * The same for hooks, less the icons, which may be large and would be sent to each host on each turn.
+ * Filters subscript `info`, and a provider's own entry, without looking whether those are there.
+ */
 export function toHookModel(model: ResolvedModel, functions: StoredFunction[]): Model {
-  const { always_on_filters: _, filters, info, ...entry } = toEntry(model, functions);
+  const { always_on_filters: _, filters, info: stored, ...entry } = toEntry(model, functions);
+  const { id, name, owned_by } = entry as Model;
+  const info = stored ?? { id, name, base_model_id: null, meta: {} };
+  const shown = { ...info, params: {}, meta: omit(info.meta, ["profile_image_url"]) };
   return {
     ...(entry as Model),
-    ...(info && { info: { ...info, meta: omit(info.meta, ["profile_image_url"]) } }),
+    connection_type: owned_by === "ollama" ? "local" : "external",
+    ...(!info.base_model_id && { [owned_by]: { id: model.offering.remoteId } }),
+    info: shown,
     filters: filters.map((filter) => ({ ...filter, icon: null })),
   };
 }

@@ -79,10 +79,12 @@ class _Analysis:
                 decorators = getattr(function, "decorator_list", [])
                 self.doubt |= any(_name(one) not in ("staticmethod", "classmethod") for one in decorators)
         rebinds = bool(list(_bindings(outlet, self.body_name)))
+        # Some outlets ask for a `response` and hand it back. None is ever passed, so they fail without
+        # having meant any change, and holding the reply for them would lose it.
+        idle = [name for name in _required(outlet) if not list(_bindings(outlet, name))]
+        harmless = (self.body_name, "None", *idle)
         return (
-            not self.doubt
-            and not rebinds
-            and all(ast.unparse(one) in (self.body_name, "None") for one in _returned(outlet))
+            not self.doubt and not rebinds and all(ast.unparse(one) in harmless for one in _returned(outlet))
         )
 
     def check(self, node: ast.AST) -> None:
@@ -268,6 +270,12 @@ def _key(node: ast.AST) -> str | None:
 
 def _parameters(function: Function) -> list[str]:
     return [one.arg for one in ast.walk(function.args) if isinstance(one, ast.arg)]
+
+
+def _required(function: Function) -> list[str]:
+    """The parameters that have no default and are not reserved."""
+    given = function.args.args[: len(function.args.args) - len(function.args.defaults)]
+    return [one.arg for one in given if one.arg != "self" and not one.arg.startswith("__")]
 
 
 def _bindings(function: Function, name: str) -> Iterator[ast.Name]:
