@@ -127,7 +127,7 @@ export const messages = pgTable(
     data: json().notNull(),
     /** Whether the filters have let a user's message through. Only then is it history. */
     admitted: boolean().notNull().default(false),
-    /** A user's text as the inlets left it, where they removed or replaced some of it. */
+    /** What models are sent in place of the text, where that has something that the inlets removed. */
     filtered: json().$type<{ text: string }>(),
     /** A reply's tool rounds, for later turns. They have what browsers must not be sent. */
     rounds: json(),

@@ -70,3 +70,14 @@ test("a message that cannot be sent stays in the box", async ({ world, signedIn 
   await expect(page.getByText("Sluice could not be reached.")).toBeVisible();
   await expect(page.getByLabel("Message")).toHaveValue("Do not lose this");
 });
+
+test("what is typed while a new chat gets its address stays in the box", async ({ world, signedIn }) => {
+  const page = await signedIn(world.user);
+  await page.route("**/chats/send", async (route) => {
+    await page.keyboard.type("and also");
+    await route.continue();
+  });
+  await say(page, "First");
+  await page.keyboard.type(" this");
+  await expect(page.getByLabel("Message")).toHaveValue("and also this");
+});

@@ -72,6 +72,8 @@ test("questions return their answers, also after a reload", async ({ world, sign
   await page.getByLabel("Message").fill("Hi");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("dialog", { name: "Go on?" })).toContainText("It costs <i>money</i>.");
+  // Whoever is typing must not answer it by accident.
+  await page.keyboard.type("and more ");
   await page.reload();
   await button(page, "Confirm").click();
   await expect(page.getByLabel("Answer")).toHaveAttribute("type", "password");

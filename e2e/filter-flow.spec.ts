@@ -198,3 +198,14 @@ test("the chat's controls work by keyboard", async ({ world, signedIn }) => {
     .poll(() => world.provider.last)
     .toMatchObject({ model: "beta", ran: ["Translate:中文"], messages: [{ content: "H\ni" }] });
 });
+
+test("unsaved code survives Back and Forward", async ({ world, signedIn }) => {
+  const page = await signedIn(world.admin);
+  await page.goto("/admin/functions");
+  await page.getByRole("link", { name: "New function" }).click();
+  await paste(page, marker("Unsaved"));
+  await page.goBack();
+  await expect(page.getByText("No functions yet")).toBeVisible();
+  await page.goForward();
+  await expect(page.getByRole("textbox", { name: "Source code" })).toContainText("About Unsaved");
+});

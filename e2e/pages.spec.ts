@@ -1,8 +1,8 @@
 // Visits every page and dialog. With SCREENSHOTS set to a folder, it also saves a picture of each.
 import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
-import { ts } from "../tests/support/world";
-import { button, expect, modelPicker, say, test } from "./support/fixtures";
+import { ts, tsTools } from "../tests/support/world";
+import { ask, button, expect, modelPicker, say, test } from "./support/fixtures";
 import { EVERY_VALVE, LASTING_EVENTS } from "./support/samples";
 
 const GLOBE = `data:image/svg+xml,${encodeURIComponent('<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="none" stroke="black" stroke-width="2"><circle cx="12" cy="12" r="9"/><path d="M3 12h18M12 3c-5 5-5 13 0 18M12 3c5 5 5 13 0 18"/></svg>')}`;
@@ -37,13 +37,24 @@ for (const width of [1440, 390]) {
         active: false,
         global: false,
       });
+      await world.toolkit(
+        "leave",
+        tsTools(
+          `book_leave: { description: "Books leave.", needsApproval: true, execute: () => ({ booked: true }) }`,
+        ),
+        { name: "Leave" },
+      );
       const meta = {
+        toolIds: ["leave"],
         description: "Answers questions about working here.",
         filterIds: ["handbook"],
         defaultFilterIds: ["handbook", "answer_in"],
       };
       await world.model("desk", { name: "Help desk", base_model_id: "alpha", meta });
-      world.provider.replies(MARKDOWN);
+      world.provider.rounds(
+        (call) => call.calls(["book_leave", { days: 2 }]),
+        (call) => call.say(MARKDOWN).end(),
+      );
 
       const page = await signedIn(world.admin);
       await page.setViewportSize({ width, height: width > 400 ? 900 : 844 });
@@ -62,8 +73,12 @@ for (const width of [1440, 390]) {
       await checkOpened("integrations", button(page, "Integrations"));
       await checkOpened("user-valves", button(page, "Answer in…"), page.getByLabel("Language"));
       await checkOpened("chat-settings", button(page, "Chat settings"));
-      await say(page, "How much leave do I have?");
-      await expect(page.locator("pre span[style]").first()).toBeVisible();
+      await ask(page, "How much leave do I have?");
+      await expect(button(page, "Allow")).toBeVisible();
+      await check("approval");
+      await button(page, "Allow").click();
+      await page.getByRole("button", { name: "book_leave" }).click();
+      await expect(page.locator("pre code span[style]").first()).toBeVisible();
       await check("chat");
       await say(page, "And what about my salary?");
       await check("refusal");
@@ -74,6 +89,8 @@ for (const width of [1440, 390]) {
         ["models", "models", "Help desk"],
         ["model-editor", "models/edit?id=desk", "What will run"],
         ["function-editor", "functions/edit?id=policy", "defineFilter"],
+        ["toolkit-editor", "tools/edit?id=leave", "book_leave"],
+        ["tools", "tools", "Calculator"],
         ["connections", "connections", "2 models"],
       ]) {
         await page.goto(`/admin/${path}`);
@@ -81,6 +98,9 @@ for (const width of [1440, 390]) {
         await check(name);
       }
       await checkOpened("connection", button(page, "Add connection"));
+
+      await page.goto("/admin/tools");
+      await checkOpened("tool-server", button(page, "Add server"));
 
       await page.goto("/admin/functions");
       await checkOpened("functions", button(page, "More for Policy"), page.getByRole("menu"));

@@ -115,3 +115,12 @@ test("a session cookie does not serve another site's request", async () => {
   expect((await post("https://elsewhere.example")).status).toBe(403);
   expect((await post(world.server.url)).status).toBe(200);
 });
+
+test("deleting an account ends its running turn", async () => {
+  const leaver = await world.addUser("leaver");
+  const next = world.provider.next();
+  const answer = leaver.complete();
+  await next;
+  await world.admin.delete(`/api/v1/users/${leaver.id}`);
+  expect((await answer).status).toBe(403);
+});

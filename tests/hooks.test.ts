@@ -157,6 +157,25 @@ describe.each(LANGUAGES)("%s", (language) => {
     expect((await world.user.streamed()).text).toBe("Bye");
   });
 
+  test("an outlet's replace event applies to API calls too, and an inlet's text does not", async () => {
+    await filter("a", {
+      ts: `inlet: (body, ctx) => ctx.emit({ type: "replace", data: { content: "In" } }),
+        outlet: (body, ctx) => ctx.emit({ type: "replace", data: { content: body.messages.at(-1).content.slice(0, 5) } })`,
+      py: `
+        async def inlet(self, body, __event_emitter__): await __event_emitter__({"type": "replace", "data": {"content": "In"}})
+        async def outlet(self, body, __event_emitter__):
+            await __event_emitter__({"type": "replace", "data": {"content": body["messages"][-1]["content"][:5]}})`,
+    });
+    expect([(await world.user.complete()).text, (await world.user.streamed()).text]).toEqual([
+      "Hello",
+      "Hello",
+    ]);
+    const messages = [{ role: "assistant", content: "Elsewhere" }];
+    expect(
+      (await world.user.call("/api/chat/completed", { model: "alpha", messages })).messages[0].content,
+    ).toBe("Elsew");
+  });
+
   test("a hook that takes too long fails its turn", async () => {
     const sources = {
       ts: `async inlet(body) { if (body.slow) await new Promise(() => {}); }`,

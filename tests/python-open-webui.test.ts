@@ -131,6 +131,27 @@ test("a router can list the custom models, and its payload for a local one stays
   expect(provider.last).toMatchObject({ model: "beta", total: 1, max_tokens: 5 });
 });
 
+test("hooks and the provider get the shapes that Open WebUI gives them", async () => {
+  await world.filter(
+    "f",
+    py(`
+    def inlet(self, body, __metadata__, __user__):
+        body["messages"].append({"role": "system", "content": "Late"})
+        known = __metadata__
+        body["seen"] = [known["model_id"], known["params"]["function_calling"], known["features"]["web_search"], __user__["timezone"]]
+    def outlet(self, body):
+        reply = body["messages"][-1]
+        reply["content"] += f" {reply['finish_reason']} {reply['usage']['input_tokens']} {reply['info']['usage']['output_tokens']}"`),
+  );
+  await world.model("alpha", { params: { system: "Early", logit_bias: "1:5, 2:-3" } });
+  expect((await world.user.chat("Hi")).reply.text).toBe("Hello there stop 3 4");
+  expect(provider.last).toMatchObject({
+    seen: ["alpha", "native", false, null],
+    logit_bias: { 1: 5, 2: -3 },
+    messages: [{ role: "system", content: "Early\nLate" }, { role: "user" }],
+  });
+});
+
 test("a file that a filter stores belongs to the user", async () => {
   await world.filter(
     "f",

@@ -70,7 +70,8 @@ test("a rerouted turn takes on the new model's filters, prompt and access rules"
     seed: 2,
     messages: [{ role: "system", content: "Be brief." }, { role: "user" }],
   });
-  expect(provider.last).not.toHaveProperty("temperature");
+  // As in Open WebUI, parameters that are in the body by then stay.
+  expect(provider.last.temperature).toBe(1);
   expect((await world.user.complete({ to: "private" })).error.code).toBe("model_not_found");
   expect(provider.calls).toHaveLength(1);
 });
@@ -85,4 +86,15 @@ test("the global toggle also answers without its prefix", async () => {
   await world.filter("f", marker("f"), { global: false });
   expect((await world.admin.call("/functions/id/f/toggle/global", {})).is_global).toBe(true);
   expect(await ran()).toEqual(["f"]);
+});
+
+test("an editor that has not seen a change cannot undo it", async () => {
+  const fn = await world.filter("f", marker("f"), { global: false });
+  const { version } = await world.model("alpha", { meta: { filterIds: [] } });
+  await world.model("alpha", { meta: { filterIds: ["f"] }, if_version: version });
+  await expect(world.model("alpha", { meta: { filterIds: [] }, if_version: version })).rejects.toThrow("409");
+  const edit = (mark: string) =>
+    world.admin.try(`${FUNCTIONS}/id/f/update`, { name: "F", content: marker(mark), if_version: fn.version });
+  expect([(await edit("first")).status, (await edit("second")).status]).toEqual([200, 409]);
+  expect(await ran()).toEqual(["first"]);
 });

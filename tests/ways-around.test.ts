@@ -145,6 +145,44 @@ describe("history and titles", () => {
     expect(provider.last.messages).toEqual([{ role: "user", content: "My password is [gone]" }]);
   });
 
+  test.each(["outlet", "stream"])("nor when a filter's %s has put it back into the reply", async (hook) => {
+    const restore =
+      hook === "stream"
+        ? `...replaceInStream("[gone]", "hunter2")`
+        : `outlet(body) { mapText(body.messages.at(-1), (text) => text.replace("[gone]", "hunter2")); }`;
+    await world.filter("a", cleanLast);
+    await world.filter("b", ts(restore));
+    provider.replies("So it is [gone].");
+    const { chat_id, reply } = await world.user.chat("My password is hunter2");
+    expect(reply.text).toBe("So it is hunter2.");
+    await world.user.chat("Go on", { chat_id });
+    expect(provider.last.messages[1].content).toBe("So it is [gone].");
+    expect(provider.record).not.toContain("hunter2");
+  });
+
+  test("a message that an inlet removed whole stays out", async () => {
+    await world.filter(
+      "f",
+      ts(`inlet(body) { if (body.messages.at(-1).content === "hunter2") body.messages.pop(); }`),
+    );
+    const { chat_id } = await world.user.chat("One");
+    for (const text of ["hunter2", "Three"]) await world.user.chat(text, { chat_id });
+    expect(
+      provider.last.messages.filter(({ role }) => role === "user").map(({ content }) => content),
+    ).toEqual(["One", "Three"]);
+  });
+
+  test("what a request hook emits for the title is not added to the reply", async () => {
+    await world.filter(
+      "f",
+      ts(`async request(body, ctx) { await ctx.emit({ type: "message", data: { content: "! " } }); }`),
+    );
+    const { chat_id } = await world.user.chat("Hi");
+    const read = () => world.user.call(`/api/v1/chats/${chat_id}`);
+    await expect.poll(async () => (await read()).title).toBe("A generated title");
+    expect((await read()).messages[1].parts).toEqual([{ type: "text", text: "! Hello there" }]);
+  });
+
   test("a refused message never enters history", async () => {
     await world.filter(
       "f",
@@ -284,4 +322,25 @@ test("ctx.complete passes the other filters' request hooks", async () => {
     messages: [{ role: "user", content: "[gone]" }],
   });
   expect(provider.last).toMatchObject({ heard: "Hello there", a: true });
+});
+
+test("a message is not sent without a filter that the user selected and that has gone", async () => {
+  await world.filter("f", ts("toggle: true"), { active: false });
+  const answer = await world.user.try("/api/v1/chats/send", {
+    model: "alpha",
+    content: "Hi",
+    filter_ids: ["f"],
+  });
+  expect(answer).toMatchObject({ status: 409, error: { code: "filter_gone" } });
+});
+
+test.each([
+  redactStream,
+  ts(`outlet(body) { mapText(body.messages, (text) => text.replace("hunter2", "[gone]")); }`),
+])("the tool calls that an API caller gets pass a reply's filter", async (source) => {
+  await world.filter("f", source);
+  provider.script = (call) => call.calls(["send", { text: "hunter2" }]);
+  const { choices } = await world.user.complete();
+  expect(choices[0].message.tool_calls[0].function.arguments).toBe('{"text":"[gone]"}');
+  expect((await world.user.streamed()).raw).not.toContain("hunter2");
 });

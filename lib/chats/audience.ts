@@ -2,7 +2,7 @@ import { logFault } from "@/lib/core/errors";
 import type { StreamEvent } from "@/lib/sdk/types";
 import type { Audience } from "@/lib/turn/types";
 import type { Channel } from "./channel";
-import { restoreFilteredHistory } from "./history";
+import { restoreFilteredHistory, restoresRemoved } from "./history";
 import { type ChatMessage, contentOf, type MessageUpdate } from "./message";
 import { admitMessage, type StoredMessage } from "./queries";
 
@@ -22,13 +22,15 @@ export function chatAudience(
   const original = contentOf(question);
   let filtered = original;
   let admitted = false;
+  const earlier = history.flatMap(({ message, filtered }) =>
+    message.role === "user" ? { original: contentOf(message), filtered } : [],
+  );
 
   return {
     afterInlets(body) {
-      const earlier = history.flatMap(({ message, filtered }) =>
-        message.role === "user" ? { original: contentOf(message), filtered } : [],
-      );
       filtered = restoreFilteredHistory(body.messages, earlier, { original, filtered: filteredBefore });
+      // These are what is left of messages that an inlet removed whole.
+      body.messages = body.messages.filter(({ role, content }) => role !== "user" || content !== "");
     },
 
     async admit({ held }) {
@@ -61,9 +63,12 @@ export function chatAudience(
       return channel.saveRounds(rounds);
     },
 
-    async end({ modelId, toolLimit, closing, stopped, error, userText }) {
+    async end({ modelId, text, originalText, toolLimit, closing, stopped, error, userText }) {
       if (userText !== undefined) {
         await channel.updateMessage(question.id, () => [{ type: "replace", text: userText }]).catch(logFault);
+      }
+      if (channel.reply && restoresRemoved([...earlier, { original, filtered }], originalText, text)) {
+        await admitMessage(channel.chatId, channel.reply.id, originalText).catch(logFault);
       }
       await channel.finishReply({
         ...(modelId !== channel.reply?.model && { routedTo: modelId }),

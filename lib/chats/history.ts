@@ -67,6 +67,19 @@ export function restoreFilteredHistory(
   return textOf(latest);
 }
 
+/** Whether a filter has put words into a reply that the inlets had kept from the model, as one that masks and unmasks does. */
+export function restoresRemoved(texts: EarlierText[], fromModel: string, shown: string): boolean {
+  if (fromModel === shown) return false;
+  const [before, after] = [countWords(fromModel), countWords(shown)];
+  return texts.some(({ original, filtered = original }) => {
+    if (filtered === original) return false;
+    const kept = countWords(filtered);
+    return [...countWords(original)].some(
+      ([word, n]) => n > (kept.get(word) ?? 0) && (after.get(word) ?? 0) > (before.get(word) ?? 0),
+    );
+  });
+}
+
 /** Whether each user message is still in its place. An inlet may drop one and add another. */
 function isAligned(texts: string[], earlier: EarlierText[], current: string): boolean {
   const expected = [...earlier.map(({ original }) => original), current];
@@ -86,7 +99,7 @@ function findLatest(messages: Message[], current: string, originals: Set<string>
   let best: { message: Message; shared: number } | undefined;
   for (const message of messages.slice(reply + 1)) {
     const text = textOf(message);
-    const isEarlier = message !== messages[last] && text !== current && originals.has(text);
+    const isEarlier = text !== current && originals.has(text);
     if (message.role !== "user" || isEarlier) continue;
     const shared = sharedWords(current, text);
     if (!best || shared >= best.shared) best = { message, shared };

@@ -12,8 +12,8 @@ export function historyOf(branch: StoredMessage[]): StoredMessage[] {
 }
 
 /** A reply with tool calls becomes the messages that its rounds were, each with the text that is shown before it. */
-export function toMessages({ message, rounds }: Pick<StoredMessage, "message" | "rounds">): Message[] {
-  if (!rounds.length) return [{ role: message.role, content: contentOf(message) }];
+export function toMessages({ message, rounds, filtered }: Omit<StoredMessage, "admitted">): Message[] {
+  if (message.role === "user") return [{ role: "user", content: contentOf(message) }];
   const texts: string[] = [];
   let at = 0;
   for (const part of message.parts) {
@@ -21,7 +21,7 @@ export function toMessages({ message, rounds }: Pick<StoredMessage, "message" | 
     else if (part.type === "text") texts[at] = (texts[at] ?? "") + part.text;
   }
   const textAt = (index: number): string => (texts[index] ?? "").replace(/^\n\n/, "");
-  const answer = textAt(rounds.length);
+  const answer = filtered ?? textAt(rounds.length);
   return [
     ...rounds.flatMap((round, i) => messagesOf(round, textAt(i))),
     ...(answer ? [{ role: "assistant", content: answer }] : []),

@@ -27,6 +27,9 @@ export const sendForm = z.object({
 });
 type Form = z.infer<typeof sendForm>;
 
+/** Open WebUI's switches, which filters read. */
+const FEATURES = { web_search: false, image_generation: false, code_interpreter: false, memory: false };
+
 export interface Accepted {
   chat_id: string;
   messages: ChatMessage[];
@@ -118,6 +121,7 @@ async function converse(
       metadata: {
         interface: "open-webui",
         session_id: chatId,
+        features: FEATURES,
         user_message: transcript.at(-1),
         user_message_id: question.id,
         tool_ids: form.tool_ids,
@@ -128,9 +132,9 @@ async function converse(
       body: {
         model: form.model,
         stream: true,
-        messages: [...history, { message: question, rounds: [] }].flatMap(toMessages),
+        messages: [...history, { message: question, filtered: undefined, rounds: [] }].flatMap(toMessages),
         ...(form.tool_ids.length > 0 && { tool_ids: form.tool_ids }),
-        features: { web_search: false, image_generation: false, code_interpreter: false, memory: false },
+        features: FEATURES,
       },
       earlierRounds: history.flatMap(({ rounds }) => rounds),
       transcript: () => transcript,

@@ -5,7 +5,7 @@ import { Normaliser } from "./normalise";
 function normalise(chunks, guarded = false) {
   const normaliser = new Normaliser(guarded);
   const events = structuredClone(chunks).flatMap((chunk) => normaliser.event(chunk) ?? []);
-  return [...events, normaliser.closing()];
+  return [...events, ...normaliser.closing()];
 }
 
 const chunkOf = (delta) => ({ choices: [{ delta }] });

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import { omit } from "@/lib/core/json";
 import type { Body } from "@/lib/sdk/types";
 import { defaultsOf, flatten, withSystemPrompt } from "./params";
@@ -18,13 +17,8 @@ export async function runInlets(turn: Turn, input: ChatTurnInput): Promise<Body>
     ran.add(filter);
     body = await runBodyHook(filter, "inlet", body);
     if (body.model === turn.model.id) continue;
-
-    const old = defaultsOf(turn.model);
-    const inherited = Object.keys(old).filter(
-      (key) => !(key in own) && isDeepStrictEqual(body[key], old[key]),
-    );
     await turn.reroute(body.model);
-    body = { ...defaultsOf(turn.model), ...(omit(body, inherited) as Body) };
+    body = { ...defaultsOf(turn.model), ...body };
   }
   if (!turn.chain.some(({ fn }) => fn.shape.fileHandler)) return body;
   turn.metadata.apply({ set: {}, unset: ["files"] });

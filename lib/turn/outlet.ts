@@ -1,14 +1,17 @@
 import { logFault } from "@/lib/core/errors";
 import { epochSeconds } from "@/lib/core/json";
 import { switchToHold } from "@/lib/functions/edit";
-import type { OutletBody, OutletMessage } from "@/lib/sdk/types";
+import type { OutletBody, OutletMessage, ToolCall } from "@/lib/sdk/types";
 import type { Reply } from "./reply";
+import type { RunningFilter } from "./running-filter";
 import { asOutletBody } from "./shapes";
 import type { Turn } from "./turn";
 import type { ChatTurnInput } from "./types";
 
 export interface OutletEdits {
   text: string;
+  /** The tool calls for an API caller that have yet to be sent. */
+  calls: ToolCall[];
   /** Set if an outlet changed this turn's user message. */
   userText?: string;
 }
@@ -19,18 +22,27 @@ export interface OutletEdits {
  */
 export async function runOutlets(turn: Turn, input: ChatTurnInput, reply: Reply): Promise<OutletEdits> {
   const outlets = turn.with("outlet");
-  if (!outlets.length) return { text: reply.text };
+  if (!outlets.length) return { text: reply.text, calls: reply.callsToRelease };
 
   const { messageId: id, chatId, filterIds } = input;
   const transcript = input.transcript();
   const known = new Set(transcript.map((message) => message.id));
   const question = transcript.findLast(({ role }) => role === "user");
+  // Open WebUI gives the counts under both of OpenAI's names for them, and again in `info`.
+  const usage = reply.usage && {
+    input_tokens: reply.usage.prompt_tokens,
+    output_tokens: reply.usage.completion_tokens,
+    ...reply.usage,
+  };
   const answer = {
     id,
     role: "assistant",
     content: reply.text,
     timestamp: epochSeconds(),
-    usage: reply.usage,
+    usage,
+    info: usage ? { usage } : null,
+    finish_reason: reply.round.finishReason,
+    ...(reply.callsToRelease.length > 0 && { tool_calls: reply.callsToRelease }),
   };
   let body: OutletBody = {
     model: turn.model.id,
@@ -55,19 +67,26 @@ export async function runOutlets(turn: Turn, input: ChatTurnInput, reply: Reply)
     if (!value) continue;
     body = value;
     const message = replyIn(body);
-    for (const { replace, content } of filter.texts) {
-      if (message) message.content = replace ? content : message.content + content;
-    }
+    applyTexts(filter, message);
     if (reply.held || rewritten || (message?.content ?? "").startsWith(reply.text)) continue;
     rewritten = true;
     if (filter.fn.meta.reply !== "live") await switchToHold(filter.fn).catch(logFault);
   }
 
   const userText = body.messages.find((message) => message.id === question?.id)?.content;
+  const { content = "", tool_calls }: Partial<OutletMessage> = replyIn(body) ?? {};
   return {
-    text: replyIn(body)?.content ?? "",
+    text: content,
+    calls: Array.isArray(tool_calls) ? tool_calls : [],
     userText: userText === question?.content ? undefined : userText,
   };
+}
+
+/** An outlet can also change the reply with events. */
+function applyTexts({ texts }: RunningFilter, reply: OutletMessage | undefined): void {
+  for (const { replace, content } of texts) {
+    if (reply) reply.content = replace ? content : reply.content + content;
+  }
 }
 
 /** Runs outlets on a conversation that the caller brings, except those that have `seen` it. */
@@ -82,6 +101,10 @@ export async function runOutletsOn(
     const { value, error } = await filter.call("outlet", body ?? given, asOutletBody<OutletBody>);
     if (error && !filter.skipsErrors) throw error;
     body = value ?? body;
+    applyTexts(
+      filter,
+      value?.messages.findLast(({ role }) => role === "assistant"),
+    );
   }
   return body;
 }

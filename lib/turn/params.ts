@@ -1,5 +1,6 @@
 import { isObject, type JsonObject, omit, tryParse } from "@/lib/core/json";
 import type { ResolvedModel } from "@/lib/models/resolve";
+import { textOf } from "@/lib/sdk/messages";
 import type { Body, User } from "@/lib/sdk/types";
 
 /** Parameters that steer Sluice or Open WebUI, or name what is no parameter, and so never go into a body. */
@@ -22,7 +23,22 @@ export function flatten(params: JsonObject = {}): JsonObject {
     ([key, value]) => [key, typeof value === "string" ? (tryParse(value) ?? value) : value],
   );
   const all = [...Object.entries(params), ...custom].filter(([, value]) => value != null && value !== "");
-  return omit(Object.fromEntries(all), NOT_FOR_THE_BODY);
+  const flat = omit(Object.fromEntries(all), NOT_FOR_THE_BODY);
+  return typeof flat.logit_bias === "string" ? { ...flat, logit_bias: biasesIn(flat.logit_bias) } : flat;
+}
+
+/** Open WebUI's model editor saves "token:bias, token:bias", where providers take an object. */
+function biasesIn(text: string): JsonObject {
+  const pairs = [...text.matchAll(/(\d+)"?\s*:\s*(-?\d+)/g)];
+  return Object.fromEntries(pairs.map(([, token, bias]) => [token, Number(bias)]));
+}
+
+/** Inlets add system messages anywhere, and some chat templates refuse all but one at the start. */
+export function withOneSystemMessage(body: Body): Body {
+  if (body.messages.findLastIndex(({ role }) => role === "system") < 1) return body;
+  const texts = body.messages.filter(({ role }) => role === "system").map((message) => textOf(message));
+  const others = body.messages.filter(({ role }) => role !== "system");
+  return { ...body, messages: [{ role: "system", content: texts.filter(Boolean).join("\n") }, ...others] };
 }
 
 export function defaultsOf(model: ResolvedModel): JsonObject {

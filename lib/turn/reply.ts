@@ -8,6 +8,8 @@ import type { Audience } from "./types";
 interface RoundSoFar {
   text: string;
   reasoning: string;
+  /** The text as the provider sent it. */
+  original?: string;
   /** Those that the audience has not been sent. */
   calls: ToolCall[];
   usage?: Usage;
@@ -43,6 +45,10 @@ export class Reply {
 
   get usage(): Usage | undefined {
     return sum(this.spent, this.round.usage);
+  }
+
+  get callsToRelease(): ToolCall[] {
+    return this.keepsCalls ? [] : this.round.calls;
   }
 
   spend(usage: Usage | undefined): void {
@@ -85,14 +91,14 @@ export class Reply {
     this.round.calls = calls.map((call, index) => ({ ...call, index }));
   }
 
-  /** Shows the text that the outlets left. */
-  async release(text: string): Promise<void> {
+  /** Shows the text and the calls that the outlets left. */
+  async release(text: string, tool_calls: ToolCall[]): Promise<void> {
     const seen = this.held ? "" : this.text;
     this.text = text;
     const appends = text.startsWith(seen);
     if (!appends) this.audience.replace(text);
     const events = appends && text.length > seen.length ? [textEvent(text.slice(seen.length))] : [];
-    const tool_calls = this.keepsCalls ? [] : this.round.calls;
+
     if (tool_calls.length) events.push({ choices: [{ index: 0, delta: { tool_calls } }] });
     if (events.length) await this.audience.write(events.map((event) => this.withRole(this.stamp(event))));
   }

@@ -1,7 +1,7 @@
 import { logFault, type SluiceError, toSluiceError } from "@/lib/core/errors";
 import { runInlets } from "./inlet";
 import { type OutletEdits, runOutlets } from "./outlet";
-import { withSystemPrompt } from "./params";
+import { withOneSystemMessage, withSystemPrompt } from "./params";
 import { Reply } from "./reply";
 import { Rounds } from "./rounds";
 import { generateTitle } from "./title";
@@ -41,15 +41,17 @@ async function produceReply(turn: Turn, input: ChatTurnInput, audience: Audience
 
     reply = new Reply(turn, audience);
     const rounds = new Rounds(turn, input, audience, tools, reply);
-    await rounds.run(withSystemPrompt(body, turn.model.record?.params.system, input.user)).catch((error) => {
-      if (!rounds.admitted) throw error;
-      failure = toSluiceError(error);
-    });
+    await rounds
+      .run(withSystemPrompt(withOneSystemMessage(body), turn.model.record?.params.system, input.user))
+      .catch((error) => {
+        if (!rounds.admitted) throw error;
+        failure = toSluiceError(error);
+      });
     toolLimit = rounds.limit;
 
     const outlets = await runOutlets(turn, input, reply);
     // A notice that an outlet appends is no answer where the model gave none.
-    await reply.release(failure && !reply.substance ? "" : outlets.text);
+    await reply.release(failure && !reply.substance ? "" : outlets.text, outlets.calls);
     edits = outlets;
   } catch (error) {
     failure = toSluiceError(error);
@@ -60,6 +62,7 @@ async function produceReply(turn: Turn, input: ChatTurnInput, audience: Audience
     modelId: turn.model?.id ?? input.modelId,
     text: (edits && reply?.text) ?? "",
     userText: edits?.userText,
+    originalText: reply?.round.original ?? "",
     closing: reply?.closing() ?? { choices: [] },
     stopped,
     toolLimit,

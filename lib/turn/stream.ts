@@ -31,6 +31,11 @@ export async function streamRound(turn: Turn, round: Round, reply: Reply): Promi
       done = batch.done;
       if (done) reply.round.finishReason = batch.events.at(-1)?.choices[0]?.finish_reason ?? undefined;
 
+      if (turn.input.screen)
+        reply.round.original =
+          (reply.round.original ?? "") +
+          batch.events.map(({ choices }) => choices[0]?.delta.content ?? "").join("");
+
       let events = batch.events;
       let failure: SluiceError | undefined;
       const emitted = takeTexts(turn.members, reply);

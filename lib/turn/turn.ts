@@ -52,7 +52,7 @@ export class Turn {
       files: null,
       features: {},
       variables: {},
-      params: {},
+      sources: [],
       direct: false,
       ...input.metadata,
     });
@@ -134,7 +134,14 @@ export class Turn {
     this.members.push(...joining);
     if (this.hookModel?.id !== this.model.id) {
       this.hookModel = toHookModel(this.model, this.functions);
-      this.metadata.apply({ set: { model: this.hookModel }, unset: [] });
+      const function_calling = this.model.record?.params.function_calling ?? "native";
+      const params = {
+        function_calling,
+        reasoning_tags: null,
+        stream_delta_chunk_size: null,
+        compact_token_threshold: null,
+      };
+      this.metadata.apply({ set: { model: this.hookModel, model_id: this.model.id, params }, unset: [] });
     }
     const userValves = await userValvesOf(this.input.user.id);
     await this.unlessStopped(

@@ -52,6 +52,8 @@ export interface TurnResult {
   /** The model that the turn ended on. */
   modelId: string;
   text: string;
+  /** In a chat, the last round's text before any filter saw it. */
+  originalText: string;
   /** The last chunk of the reply, with `finish_reason` and usage. */
   closing: StreamEvent;
   stopped: boolean;

@@ -41,14 +41,26 @@ export class Call {
     return this;
   }
 
-  end(finish_reason = "stop") {
+  /** Ends the reply with calls, each a name and its arguments. */
+  calls(...calls: [string, object | string][]) {
+    const tool_calls = calls.map(([name, given], index) => ({
+      index,
+      id: `call_${index}`,
+      type: "function",
+      function: { name, arguments: typeof given === "string" ? given : JSON.stringify(given) },
+    }));
+    if (this.body.stream) this.delta({ tool_calls });
+    this.end("tool_calls", { tool_calls });
+  }
+
+  end(finish_reason = "stop", more = {}) {
     const usage = { prompt_tokens: 3, completion_tokens: 4, total_tokens: 7 };
     if (this.body.stream) {
       this.event({ choices: [{ index: 0, delta: {}, finish_reason }] });
       this.event({ choices: [], usage });
       this.response.end("data: [DONE]\n\n");
     } else {
-      const message = { role: "assistant", content: this.text };
+      const message = { role: "assistant", content: this.text, ...more };
       this.json(200, { id: "c1", choices: [{ index: 0, message, finish_reason }], usage });
     }
   }
@@ -98,6 +110,16 @@ export class Provider {
 
   replies(...pieces: string[]) {
     this.script = (call) => call.say(...pieces).end();
+  }
+
+  /** Answers the next requests with these, in order, and later ones as usual. */
+  rounds(...scripts: ((call: Call) => unknown)[]) {
+    this.script = (call) => (scripts.shift() ?? hello)(call);
+  }
+
+  /** What the tools' messages in the last request say. */
+  get results(): string[] {
+    return this.last.messages.filter(({ role }) => role === "tool").map(({ content }) => content);
   }
 
   /** The next request, which is left for the test to answer. Later ones get the usual reply. */

@@ -6,7 +6,14 @@ export const FUNCTIONS = "/api/v1/functions";
 
 /** A TypeScript filter with these members. */
 export const ts = (members: string, before = "") =>
-  `import { defineFilter, lastMessage, mapText, replaceInStream, secret, textEvent, z } from "sluice";${before}\nexport default defineFilter({\n${members}\n});\n`;
+  `import { defineFilter, defineTools, lastMessage, mapText, replaceInStream, secret, textEvent, z } from "sluice";${before}\nexport default defineFilter({\n${members}\n});\n`;
+
+/** A TypeScript toolkit with these tools. */
+export const tsTools = (tools: string) =>
+  ts(`tools: {\n${tools}\n}`).replace("default defineFilter", "default defineTools");
+
+/** A Python toolkit with these members. */
+export const pyTools = (members: string) => py(members).replace("class Filter", "class Tools");
 
 /** A Python filter with these members, which may be indented by any amount. */
 export function py(members: string) {
@@ -88,6 +95,18 @@ export class World {
     return saved;
   }
 
+  /** Saves a toolkit that everyone may use, unless `fields` say otherwise. */
+  toolkit(id: string, content: string, fields: object = {}) {
+    const everyone = [{ principal_type: "user", principal_id: "*", permission: "read" }];
+    return this.admin.call("/api/v1/tools/create", {
+      id,
+      name: id,
+      content,
+      access_grants: everyone,
+      ...fields,
+    });
+  }
+
   model(id: string, fields: object) {
     return this.admin.call("/api/v1/models/model/update", { id, name: id, ...fields });
   }
@@ -100,6 +119,10 @@ export class World {
   async reset() {
     this.provider.reset();
     await this.admin.call(`${FUNCTIONS}/sync`, { functions: [] });
+    for (const { id } of await this.admin.call("/api/v1/tools/list"))
+      await this.admin.delete(`/api/v1/tools/id/${id}/delete`);
+    for (const { id } of await this.admin.call("/api/v1/tools/servers"))
+      await this.admin.delete(`/api/v1/tools/servers/id/${id}`);
     await this.admin.call("/api/v1/models/sync", { models: [] });
   }
 

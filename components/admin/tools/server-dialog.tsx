@@ -2,7 +2,7 @@ import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import type { ToolServer } from "@/lib/tools/servers/records";
 import { api } from "../../api";
-import { Button } from "../../ui/button";
+
 import { Dialog } from "../../ui/dialog";
 import { Disclosure } from "../../ui/disclosure";
 import { Field, Select, TextField } from "../../ui/field";

@@ -44,7 +44,7 @@ class Turn:
         self._context = context
         user = {
             "settings": {"ui": {}},
-            "info": None,
+            **dict.fromkeys(("info", "username", "bio", "gender", "date_of_birth", "timezone", "oauth")),
             "last_active_at": context["user"]["updated_at"],
             **context["user"],
         }
