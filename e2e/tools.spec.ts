@@ -26,7 +26,7 @@ test("an admin attaches the sample toolkit, and a user asks about an order", asy
   );
   await page.getByRole("button", { name: "get_delivery_date" }).click();
   await expect(page.getByRole("region", { name: "Call of get_delivery_date" })).toContainText(
-    /Arguments.*"order_id": "order_12345".*Result.*sample data/,
+    /Arguments.*"order_id": "order_12345".*Result.*sample data/s,
   );
 
   await button(page, "Integrations").click();
