@@ -76,9 +76,9 @@ class Turn:
         """The reserved arguments that `hook` names. This also puts the turn's valves in place."""
         if self.valves is not None:
             program.instance.valves = self.valves
-        return {name: self._argument(name) for name in hook.reserved}
+        return {name: self.argument(name) for name in hook.reserved}
 
-    def _argument(self, name: str) -> object:
+    def argument(self, name: str) -> object:
         if name in self._arguments:
             return self._arguments[name]
         match name:
