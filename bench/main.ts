@@ -1,12 +1,9 @@
 // Measures Sluice beside a bare proxy, and prints a Markdown table. An argument selects rows by name.
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { cpus, tmpdir } from "node:os";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CHAINS } from "./chains";
 import { type Child, cpuTime, start } from "./child";
 import { Load, type Shape } from "./load";
+import { withSluice } from "./sluice";
 
 const STREAMS = 40;
 const PACED: Shape = { chunks: 400, gap: 20 };
@@ -43,42 +40,16 @@ async function measure(server: Child, direct: Load, token?: string): Promise<num
   return figures;
 }
 
-const dataDir = mkdtempSync(join(tmpdir(), "sluice-bench-"));
-const provider = await start(["dist/bench/provider.js"]);
-const proxy = await start(["dist/bench/proxy.js", provider.url]);
-const sluice = await start(["bin/sluice.js"], {
-  PORT: "0",
-  HOST: "",
-  DATA_DIR: dataDir,
-  DATABASE_URL: "",
-  OPENAI_API_BASE_URL: `${provider.url}/v1`,
-});
-
-async function post(path: string, body: object, token = ""): Promise<{ token: string }> {
-  const response = await fetch(sluice.url + path, {
-    method: "POST",
-    body: JSON.stringify(body),
-    headers: { authorization: `Bearer ${token}` },
-  });
-  if (!response.ok) throw new Error(await response.text());
-  return response.json();
-}
-
-try {
-  const { token } = await post("/api/v1/auths/signup", {
-    name: "Bench",
-    email: "bench@example.com",
-    password: "benchmark",
-  });
+await withSluice("", async ({ provider, sluice, token, post }) => {
+  const proxy = await start(["dist/bench/proxy.js", provider.url]);
   const direct = new Load(provider.url);
-  const floor = await measure(proxy, direct);
+  const floor = await measure(proxy, direct).finally(() => proxy.process.kill());
   const print = (name: string, figures: number[]): void => {
     const cells = figures.map(
       (figure, i) => `${figure.toFixed(i === 1 ? 1 : 0)} (${(figure / (floor[i] ?? 0)).toFixed(2)}×)`,
     );
     console.log(`| ${name} | ${cells.join(" | ")} |`);
   };
-  console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.versions.node}\n`);
   console.log(
     "| | CPU per chunk, µs | Added to first token, ms | Short turns/s | Long turns/s |\n| --- | --- | --- | --- | --- |",
   );
@@ -92,13 +63,8 @@ try {
       is_active: true,
       is_global: true,
     }));
-    await post("/api/v1/functions/sync", { functions }, token);
+    await post("/api/v1/functions/sync", { functions });
     print(`Sluice, ${name}`, await measure(sluice, direct, token));
   }
   await direct.close();
-} finally {
-  await Promise.all(
-    [provider, proxy, sluice].map((child) => child.process.kill() && once(child.process, "exit")),
-  );
-  rmSync(dataDir, { recursive: true });
-}
+});

@@ -9,7 +9,7 @@ export const root = fileURLToPath(new URL("..", import.meta.url));
 
 const SOURCES = ["app", "bin", "components", "db", "lib", "messages", "next.config.ts", "package-lock.json"];
 
-/** Compiles what runs outside Next's bundle: the server's entry, the database thread and the host. */
+/** Compiles what runs outside Next's bundle: the server's entry, the database thread, the host and the file reader. */
 export async function buildPrograms() {
   const esbuild = await import("esbuild");
   /** @type {import("esbuild").BuildOptions} */
@@ -22,7 +22,7 @@ export async function buildPrograms() {
         "database-thread": "db/embedded/thread.ts",
         "database-create": "db/embedded/create.ts",
       },
-      external: ["next", "@electric-sql/pglite", "postgres", "undici"],
+      packages: "external",
       splitting: true,
       outdir: "dist",
     }),
@@ -32,8 +32,9 @@ export async function buildPrograms() {
         main: "lib/hosts/typescript/main.ts",
         guard: "lib/hosts/typescript/guard.ts",
         sdk: "lib/sdk/index.ts",
+        extract: "lib/files/extract/main.ts",
       },
-      external: ["esbuild"],
+      external: ["esbuild", "html-to-text", "mammoth", "pdfjs-dist"],
       splitting: true,
       outdir: "dist/host",
     }),

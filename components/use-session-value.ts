@@ -31,7 +31,11 @@ export function useSessionValue<T>(key: string): T | undefined {
   return useMemo(() => (text === null ? undefined : (tryParse(text) as T)), [text]);
 }
 
+export function readSessionValue<T>(key: string): T | undefined {
+  return tryParse(overflow.get(key) ?? sessionStorage.getItem(key) ?? "") as T | undefined;
+}
+
 export function moveSessionValue(from: string, to: string): void {
-  setSessionValue(to, tryParse(overflow.get(from) ?? sessionStorage.getItem(from) ?? ""));
+  setSessionValue(to, readSessionValue(from));
   setSessionValue(from, undefined);
 }

@@ -1,4 +1,15 @@
-import { boolean, customType, index, json, pgTable, primaryKey, timestamp } from "drizzle-orm/pg-core";
+import {
+  bigint,
+  boolean,
+  customType,
+  index,
+  integer,
+  json,
+  pgTable,
+  primaryKey,
+  serial,
+  timestamp,
+} from "drizzle-orm/pg-core";
 
 /** PostgreSQL's text cannot hold NUL. Text that must come back exactly is kept in `json`, which can. */
 const text = customType<{ data: string }>({
@@ -140,13 +151,72 @@ export const files = pgTable(
   {
     id: text().primaryKey(),
     userId: owner(),
+    /** A short stand-in for `id`, for the tables that have many rows for each file. */
+    key: serial().notNull().unique(),
+    name: text().notNull(),
     hash: text().notNull(),
-    /** Its name, type and size. */
+    status: text().$type<"pending" | "completed" | "failed">(),
+    error: text(),
+    textLength: integer().notNull().default(0),
+    chunkCount: integer().notNull().default(0),
+    termCount: integer().notNull().default(0),
+    /** Its type and size. */
     meta: json().notNull(),
     bytes: bytes().notNull(),
     createdAt: time(),
   },
   (table) => [index().on(table.userId)],
+);
+
+const fileKey = () =>
+  integer()
+    .notNull()
+    .references(() => files.key, { onDelete: "cascade" });
+
+/** In the order of their ids, a file's chunks are its text. */
+export const chunks = pgTable(
+  "chunks",
+  {
+    id: bigint({ mode: "number" }).primaryKey(),
+    fileKey: fileKey(),
+    page: integer(),
+    text: text().notNull(),
+  },
+  (table) => [index().on(table.fileKey)],
+);
+
+/** The full-text index. `lib/retrieval/postings.ts` has the format of `entries`. */
+export const postings = pgTable(
+  "postings",
+  {
+    term: text().notNull(),
+    fileKey: fileKey(),
+    entries: bytes().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.term, table.fileKey] }), index().on(table.fileKey)],
+);
+
+export const knowledge = pgTable("knowledge", {
+  id: text().primaryKey(),
+  userId: owner(),
+  name: text().notNull(),
+  description: text().notNull(),
+  accessGrants: json().notNull(),
+  createdAt: time(),
+  updatedAt: time(),
+});
+
+export const knowledgeFiles = pgTable(
+  "knowledge_files",
+  {
+    knowledgeId: text()
+      .notNull()
+      .references(() => knowledge.id, { onDelete: "cascade" }),
+    fileId: text()
+      .notNull()
+      .references(() => files.id, { onDelete: "cascade" }),
+  },
+  (table) => [primaryKey({ columns: [table.knowledgeId, table.fileId] }), index().on(table.fileId)],
 );
 
 /** Small values that may expire: each function's `store`, sign-in counters, model lists. */

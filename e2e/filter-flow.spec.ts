@@ -184,7 +184,7 @@ test("the chat's controls work by keyboard", async ({ world, signedIn }) => {
   await expect(modelPicker(page)).toHaveText("beta");
   await expect(modelPicker(page)).toBeFocused();
 
-  await press("Tab", "Tab", "Tab", "Enter");
+  await press("Tab", "Tab", "Tab", "Tab", "Enter");
   await expect(page.getByRole("switch", { name: "Translate" })).toBeFocused();
   await press("Space", "Escape");
   await expect(button(page, "Integrations")).toBeFocused();
@@ -193,7 +193,7 @@ test("the chat's controls work by keyboard", async ({ world, signedIn }) => {
   await press("ArrowDown", "Tab", "Tab", "Enter");
   await expect(button(page, "Translate")).toBeFocused();
 
-  await press("Shift+Tab", "Shift+Tab", "H", "Shift+Enter", "i", "Enter");
+  await press("Shift+Tab", "Shift+Tab", "Shift+Tab", "H", "Shift+Enter", "i", "Enter");
   await expect
     .poll(() => world.provider.last)
     .toMatchObject({ model: "beta", ran: ["Translate:中文"], messages: [{ content: "H\ni" }] });

@@ -6,7 +6,7 @@ import { ask, button, expect, modelPicker, say, test } from "./support/fixtures"
 import { EVERY_VALVE, LASTING_EVENTS } from "./support/samples";
 
 const GLOBE = `data:image/svg+xml,${encodeURIComponent('<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="none" stroke="black" stroke-width="2"><circle cx="12" cy="12" r="9"/><path d="M3 12h18M12 3c-5 5-5 13 0 18M12 3c5 5 5 13 0 18"/></svg>')}`;
-const MARKDOWN = `You have **25 days** a year.\n\n| Year | Days |\n| --- | --- |\n| First | 20 |\n| Later | 25 |\n\n- Ask your lead\n- Then file \`leave.md\`, as [the policy](https://example.com) says\n\n\`\`\`ts\nconst left = 25 - taken; // days\n\`\`\``;
+const MARKDOWN = `You have **25 days** a year [1].\n\n| Year | Days |\n| --- | --- |\n| First | 20 |\n| Later | 25 |\n\n- Ask your lead\n- Then file \`leave.md\`, as [the policy](https://example.com) says\n\n\`\`\`ts\nconst left = 25 - taken; // days\n\`\`\``;
 
 for (const width of [1440, 390]) {
   for (const colorScheme of ["light", "dark"] as const) {
@@ -69,6 +69,27 @@ for (const width of [1440, 390]) {
       }
 
       await check("new-chat");
+      const { id } = await world.admin.call("/api/v1/knowledge/create", {
+        name: "Staff handbook",
+        description: "How things work here.",
+      });
+      const stored = await world.admin.upload("leave.md", "Leave is 25 days.");
+      await world.admin.call(`/api/v1/knowledge/${id}/file/add`, { file_id: stored.id });
+      await page
+        .locator("input[type=file]")
+        .setInputFiles(
+          ["notes.md", "empty.txt"].map((name, i) => ({
+            name,
+            mimeType: "text/plain",
+            buffer: Buffer.from(i ? "" : "Notes"),
+          })),
+        );
+      await page.getByLabel("Message").fill("#staff");
+      await expect(page.getByText("It is empty")).toBeVisible();
+      await expect(page.getByRole("option").first()).toBeVisible();
+      await check("attachments");
+      await button(page, "Remove empty.txt").click();
+      await page.getByLabel("Message").fill("");
       await checkOpened("model-picker", modelPicker(page));
       await checkOpened("integrations", button(page, "Integrations"));
       await checkOpened("user-valves", button(page, "Answer in…"), page.getByLabel("Language"));
@@ -98,6 +119,12 @@ for (const width of [1440, 390]) {
         await check(name);
       }
       await checkOpened("connection", button(page, "Add connection"));
+
+      await page.goto("/knowledge");
+      await checkOpened("knowledge", button(page, "New collection"));
+      await page.goto(`/knowledge?id=${id}`);
+      await expect(page.getByRole("link", { name: "leave.md" })).toBeVisible();
+      await check("collection");
 
       await page.goto("/admin/tools");
       await checkOpened("tool-server", button(page, "Add server"));

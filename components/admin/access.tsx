@@ -13,10 +13,12 @@ interface Props {
   /** Null leaves it to the models that a toolkit is attached to. */
   grants: Grant[] | null;
   attachable?: boolean;
+  /** Admins have no access of their own. */
+  personal?: boolean;
   onChange(grants: Grant[] | null): void;
 }
 
-export function AccessField({ grants: given, attachable, onChange }: Props): ReactNode {
+export function AccessField({ grants: given, attachable, personal, onChange }: Props): ReactNode {
   const t = useTranslations("models");
   const common = useTranslations("common");
   const grants = given ?? [];
@@ -32,7 +34,7 @@ export function AccessField({ grants: given, attachable, onChange }: Props): Rea
   }
 
   function people({ users }: { users: User[] }): ReactNode {
-    const candidates = users.filter(({ role }) => role !== "admin");
+    const candidates = users.filter(({ role }) => personal || role !== "admin");
     if (!candidates.length) return <p className="text-muted-foreground">{t("onlyAdmins")}</p>;
     return (
       <>
@@ -69,7 +71,7 @@ export function AccessField({ grants: given, attachable, onChange }: Props): Rea
           >
             {attachable && <option value="attached">{t("whereAttached")}</option>}
             <option value="all">{t("everyone")}</option>
-            <option value="some">{t("chosenPeople")}</option>
+            <option value="some">{t(personal ? "youAndChosen" : "chosenPeople")}</option>
           </Select>
         )}
       </Field>

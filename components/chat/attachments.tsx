@@ -1,4 +1,4 @@
-import { Image as ImageIcon, Paperclip } from "lucide-react";
+import { Image as ImageIcon, Library, Paperclip } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import type { Attachment } from "@/lib/chats/message";
@@ -50,8 +50,15 @@ export function Attachments({ files }: { files: Attachment[] | undefined }): Rea
         if (type.startsWith("image")) return <ReplyImage key={url} src={url} alt={name} />;
         const href = /^(https?:|data:|\/)/i.test(url) ? url : undefined;
         return (
-          <a key={url} href={href} download={name ?? true} target="_blank" rel="noreferrer" className={PILL}>
-            <Paperclip />
+          <a
+            key={url}
+            href={href}
+            download={type === "collection" ? undefined : (name ?? true)}
+            target="_blank"
+            rel="noreferrer"
+            className={PILL}
+          >
+            {type === "collection" ? <Library /> : <Paperclip />}
             <span className="truncate">
               {name || (/^https?:/.test(url) && url.split("/").at(-1)) || t("file")}
             </span>

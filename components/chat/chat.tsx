@@ -59,7 +59,7 @@ export function Chat(): ReactNode {
   }, [chatId]);
 
   /** Without `content`, the last message is answered again. */
-  async function send(content?: string): Promise<void> {
+  async function send(content?: string, attachments?: string[]): Promise<void> {
     if (!model) throw new Error(t("pickModel"));
     const from = location.pathname;
     const body = {
@@ -68,6 +68,7 @@ export function Chat(): ReactNode {
       filter_ids: chosen.filters,
       tool_ids: chosen.tools,
       content,
+      attachments,
     };
     const { chat_id, messages } = await api<Accepted>("/api/v1/chats/send", body).catch((error) => {
       // What it offers may be what has changed.

@@ -4,13 +4,14 @@ import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 
 import { toast } from "sonner";
 import { IconButton } from "../ui/button";
 import { setSessionValue, useSessionValue } from "../use-session-value";
+import { useAttachments } from "./use-attachments";
 
 interface Props {
   draftKey: string;
   /** There is a model to send to. */
   ready: boolean;
   replying: boolean;
-  onSend(text: string): Promise<void>;
+  onSend(text: string, attachments: string[]): Promise<void>;
   onStop(): void;
   children: ReactNode;
 }
@@ -19,6 +20,7 @@ export function Composer({ draftKey, ready, replying, onSend, onStop, children }
   const t = useTranslations("chat");
   const field = useRef<HTMLTextAreaElement>(null);
   const text = useSessionValue<string>(draftKey) ?? "";
+  const attachments = useAttachments(draftKey, text);
   /** A message that was sent before the list of models arrived waits for it. */
   const [phase, setPhase] = useState<"idle" | "waiting" | "sending">("idle");
 
@@ -35,11 +37,12 @@ export function Composer({ draftKey, ready, replying, onSend, onStop, children }
 
   async function send(): Promise<void> {
     const message = field.current?.value ?? "";
-    if (phase === "sending" || replying || !message.trim()) return;
+    if (phase === "sending" || replying || (!message.trim() && !attachments.ids.length)) return;
+    if (attachments.unsettled) return void toast.info(t("unsettled"));
     if (!ready) return setPhase("waiting");
     setPhase("sending");
     setSessionValue(draftKey, undefined);
-    await onSend(message).catch((error: Error) => {
+    await onSend(message, attachments.ids).then(attachments.clear, (error: Error) => {
       toast.error(error.message);
       setSessionValue(
         draftKey,
@@ -51,14 +54,16 @@ export function Composer({ draftKey, ready, replying, onSend, onStop, children }
 
   function onKeyDown(event: KeyboardEvent): void {
     // Safari ends a composition before the key that confirms it arrives, and marks that key with 229.
-    if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing || event.keyCode === 229)
-      return;
+    if (event.nativeEvent.isComposing || event.keyCode === 229) return;
+    if (attachments.onKeyDown(event)) return void event.preventDefault();
+    if (event.key !== "Enter" || event.shiftKey) return;
     event.preventDefault();
     void send();
   }
 
   return (
-    <div className="rounded-2xl border border-control bg-surface shadow-sm has-[textarea:focus]:border-primary">
+    <div className="relative rounded-2xl border border-control bg-surface shadow-sm has-[textarea:focus]:border-primary">
+      {attachments.above}
       <textarea
         ref={field}
         aria-label={t("message")}
@@ -67,16 +72,26 @@ export function Composer({ draftKey, ready, replying, onSend, onStop, children }
         value={text}
         onChange={(event) => setSessionValue(draftKey, event.target.value || undefined)}
         onKeyDown={onKeyDown}
+        aria-activedescendant={attachments.activeOption}
+        onPaste={(event) => {
+          // A spreadsheet or a word processor puts a picture of the text beside the text.
+          if (!event.clipboardData.files.length || event.clipboardData.types.includes("text/rtf")) return;
+          event.preventDefault();
+          attachments.add([...event.clipboardData.files]);
+        }}
         className="field-sizing-content block max-h-[40dvh] min-h-12 w-full resize-none px-4 pt-3.5 pb-1 text-base outline-none placeholder:text-muted-foreground sm:text-[15px]"
       />
       <div className="flex items-end gap-2 p-2">
-        <div className="flex min-w-0 flex-1 items-end gap-1.5">{children}</div>
+        <div className="flex min-w-0 flex-1 items-end gap-1">
+          {attachments.button}
+          {children}
+        </div>
         <IconButton
           label={t(replying ? "stop" : "send")}
           tip={null}
           look="primary"
           className="rounded-full!"
-          disabled={!replying && (!ready || !text.trim())}
+          disabled={!replying && (!ready || (!text.trim() && !attachments.ids.length))}
           onClick={() => {
             if (replying) onStop();
             else void send();

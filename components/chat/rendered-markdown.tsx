@@ -6,9 +6,14 @@ import remarkBreaks from "remark-breaks";
 import { type Components, defaultRemarkPlugins, Streamdown } from "streamdown/core";
 import useSWRImmutable from "swr/immutable";
 import { ReplyImage } from "./attachments";
+import { CitationMark } from "./citations";
+import { remarkMarks } from "./remark-marks";
 
-const COMPONENTS: Components = { img: ({ src, alt }) => <ReplyImage src={src} alt={alt} /> };
-const REMARK = [...Object.values(defaultRemarkPlugins), remarkBreaks];
+const COMPONENTS: Components = {
+  kbd: ({ children }) => <CitationMark text={String(children)} />,
+  img: ({ src, alt }) => <ReplyImage src={src} alt={alt} />,
+};
+const REMARK = [...Object.values(defaultRemarkPlugins), remarkBreaks, remarkMarks];
 // A table saved as CSV would put a model's text into a spreadsheet as formulas.
 const CONTROLS = { code: { copy: true, download: false }, table: false };
 const LINKS = { enabled: false };

@@ -9,9 +9,10 @@ import { Disclosure } from "../ui/disclosure";
 import { Notice } from "../ui/notice";
 import { ModelIcon } from "../ui/picture";
 import { Attachments } from "./attachments";
+import { Citations, SourceList } from "./citations";
+import { CodeExecutions } from "./code-executions";
 import { Markdown } from "./markdown";
 import { Embed } from "./sandbox";
-import { CodeExecutions, Sources } from "./sources";
 import { StatusLine } from "./status-line";
 import { ToolCard } from "./tool-card";
 
@@ -37,118 +38,120 @@ export const Reply = memo(function Reply({ message, models, onSend }: Props): Re
   const working = statusHistory.some(({ hidden }) => !hidden) && !statusHistory.at(-1)?.done;
 
   return (
-    <article aria-busy={streaming} className="space-y-2.5">
-      <div className="flex items-center gap-2 font-medium text-sm">
-        <ModelIcon src={entry(message.model)?.info?.meta.profile_image_url} />
-        <span className="truncate">{entry(message.model)?.name ?? message.model}</span>
-        {routedTo && (
-          <span className="flex min-w-0 items-center gap-2 text-muted-foreground">
-            <ArrowRight role="img" aria-label={t("routedTo")} className="size-3.5 shrink-0" />
-            <span className="truncate">{entry(routedTo)?.name ?? routedTo}</span>
-          </span>
-        )}
-        {message.favorite && (
-          <Star role="img" aria-label={t("favorite")} className="size-4 fill-current text-warning" />
-        )}
-      </div>
+    <Citations sources={message.sources}>
+      <article aria-busy={streaming} className="space-y-2.5">
+        <div className="flex items-center gap-2 font-medium text-sm">
+          <ModelIcon src={entry(message.model)?.info?.meta.profile_image_url} />
+          <span className="truncate">{entry(message.model)?.name ?? message.model}</span>
+          {routedTo && (
+            <span className="flex min-w-0 items-center gap-2 text-muted-foreground">
+              <ArrowRight role="img" aria-label={t("routedTo")} className="size-3.5 shrink-0" />
+              <span className="truncate">{entry(routedTo)?.name ?? routedTo}</span>
+            </span>
+          )}
+          {message.favorite && (
+            <Star role="img" aria-label={t("favorite")} className="size-4 fill-current text-warning" />
+          )}
+        </div>
 
-      <StatusLine history={statusHistory} live={streaming} />
-      <Attachments files={message.files} />
-      {[...new Set(message.embeds)].map((content) => (
-        <Embed key={content} content={content} />
-      ))}
+        <StatusLine history={statusHistory} live={streaming} />
+        <Attachments files={message.files} />
+        {[...new Set(message.embeds)].map((content) => (
+          <Embed key={content} content={content} />
+        ))}
 
-      {parts.map((part, i) => {
-        const growing = streaming && i === parts.length - 1;
-        if (part.type === "tool") return <ToolCard key={part.id} call={part} />;
-        const markdown = <Markdown text={part.text} growing={growing} />;
-        return (
-          // biome-ignore lint/suspicious/noArrayIndexKey: parts are only ever added at the end
-          <div key={i}>
-            {part.type === "text" ? (
-              markdown
-            ) : (
-              <Disclosure
-                summary={
-                  <span className={growing ? "shimmer" : ""}>{t(growing ? "thinking" : "reasoning")}</span>
-                }
-              >
-                <div className="border-l-2 pl-3 text-muted-foreground text-sm">{markdown}</div>
-              </Disclosure>
+        {parts.map((part, i) => {
+          const growing = streaming && i === parts.length - 1;
+          if (part.type === "tool") return <ToolCard key={part.id} call={part} />;
+          const markdown = <Markdown text={part.text} growing={growing} />;
+          return (
+            // biome-ignore lint/suspicious/noArrayIndexKey: parts are only ever added at the end
+            <div key={i}>
+              {part.type === "text" ? (
+                markdown
+              ) : (
+                <Disclosure
+                  summary={
+                    <span className={growing ? "shimmer" : ""}>{t(growing ? "thinking" : "reasoning")}</span>
+                  }
+                >
+                  <div className="border-l-2 pl-3 text-muted-foreground text-sm">{markdown}</div>
+                </Disclosure>
+              )}
+            </div>
+          );
+        })}
+
+        {streaming && message.held && (
+          <p role="status" className="flex items-center gap-2 text-muted-foreground text-sm">
+            <ShieldCheck className="size-4 shrink-0" />
+            <span className="shimmer">{t("held")}</span>
+          </p>
+        )}
+        {streaming && !message.held && idle && !working && (
+          <div
+            role="status"
+            aria-label={t("waiting")}
+            className="my-3 ml-1.5 size-3 animate-pulse rounded-full bg-primary"
+          />
+        )}
+
+        {message.toolLimit && <Notice tone="warning">{t(`toolLimits.${message.toolLimit}`)}</Notice>}
+        <CodeExecutions runs={message.codeExecutions} />
+        <SourceList />
+        {error && (
+          <Notice
+            tone="danger"
+            title={
+              error.filter &&
+              t(error.code === "filter_refused" ? "refusedBy" : "failedIn", { name: error.filter.name })
+            }
+            action={
+              onSend &&
+              !streaming && (
+                <Button small onClick={() => onSend()}>
+                  {t("retry")}
+                </Button>
+              )
+            }
+          >
+            {error.message}
+          </Notice>
+        )}
+
+        {!streaming && (text || !error) && (
+          <div className="-ml-1.5 flex flex-wrap items-center gap-0.5 text-muted-foreground text-xs">
+            {text && <CopyButton text={text} small />}
+            {onSend && !error && !text && (
+              <IconButton label={t("regenerate")} small onClick={() => onSend()}>
+                <RotateCw />
+              </IconButton>
+            )}
+            {(ending === "stopped" ||
+              ending === "interrupted" ||
+              ending === "length" ||
+              ending === "content_filter") && (
+              <span className="ml-1.5">{t(message.unsent ? "ending.unsent" : `ending.${ending}`)}</span>
             )}
           </div>
-        );
-      })}
+        )}
 
-      {streaming && message.held && (
-        <p role="status" className="flex items-center gap-2 text-muted-foreground text-sm">
-          <ShieldCheck className="size-4 shrink-0" />
-          <span className="shimmer">{t("held")}</span>
-        </p>
-      )}
-      {streaming && !message.held && idle && !working && (
-        <div
-          role="status"
-          aria-label={t("waiting")}
-          className="my-3 ml-1.5 size-3 animate-pulse rounded-full bg-primary"
-        />
-      )}
-
-      {message.toolLimit && <Notice tone="warning">{t(`toolLimits.${message.toolLimit}`)}</Notice>}
-      <CodeExecutions runs={message.codeExecutions} />
-      <Sources sources={message.sources} />
-      {error && (
-        <Notice
-          tone="danger"
-          title={
-            error.filter &&
-            t(error.code === "filter_refused" ? "refusedBy" : "failedIn", { name: error.filter.name })
-          }
-          action={
-            onSend &&
-            !streaming && (
-              <Button small onClick={() => onSend()}>
-                {t("retry")}
-              </Button>
-            )
-          }
-        >
-          {error.message}
-        </Notice>
-      )}
-
-      {!streaming && (text || !error) && (
-        <div className="-ml-1.5 flex flex-wrap items-center gap-0.5 text-muted-foreground text-xs">
-          {text && <CopyButton text={text} small />}
-          {onSend && !error && !text && (
-            <IconButton label={t("regenerate")} small onClick={() => onSend()}>
-              <RotateCw />
-            </IconButton>
-          )}
-          {(ending === "stopped" ||
-            ending === "interrupted" ||
-            ending === "length" ||
-            ending === "content_filter") && (
-            <span className="ml-1.5">{t(message.unsent ? "ending.unsent" : `ending.${ending}`)}</span>
-          )}
-        </div>
-      )}
-
-      {onSend && !streaming && (
-        <div className="flex flex-col items-start gap-1.5 empty:hidden">
-          {[...new Set(message.followUps)].map((suggestion) => (
-            <button
-              key={suggestion}
-              type="button"
-              onClick={() => onSend(suggestion)}
-              className="wrap-anywhere flex items-center gap-2 rounded-xl border px-3 py-1.5 text-left text-sm hover:bg-muted"
-            >
-              <CornerDownRight className="size-3.5 shrink-0 text-muted-foreground" />
-              {suggestion}
-            </button>
-          ))}
-        </div>
-      )}
-    </article>
+        {onSend && !streaming && (
+          <div className="flex flex-col items-start gap-1.5 empty:hidden">
+            {[...new Set(message.followUps)].map((suggestion) => (
+              <button
+                key={suggestion}
+                type="button"
+                onClick={() => onSend(suggestion)}
+                className="wrap-anywhere flex items-center gap-2 rounded-xl border px-3 py-1.5 text-left text-sm hover:bg-muted"
+              >
+                <CornerDownRight className="size-3.5 shrink-0 text-muted-foreground" />
+                {suggestion}
+              </button>
+            ))}
+          </div>
+        )}
+      </article>
+    </Citations>
   );
 });

@@ -2,6 +2,7 @@ import { type ReactNode, useCallback, useEffect, useRef } from "react";
 import { type ChatMessage, contentOf } from "@/lib/chats/message";
 import type { ModelEntry } from "@/lib/models/entry";
 import { Placeholder } from "../ui/loaded";
+import { Attachments } from "./attachments";
 import { Reply } from "./reply";
 
 interface Props {
@@ -47,12 +48,14 @@ export function Transcript({ messages, models, onSend }: Props): ReactNode {
         {!messages && <Placeholder />}
         {messages?.map((message) =>
           message.role === "user" ? (
-            <article
-              key={message.id}
-              dir="auto"
-              className="wrap-anywhere ml-auto w-fit max-w-[85%] whitespace-pre-wrap rounded-2xl bg-muted px-4 py-2.5"
-            >
-              {contentOf(message)}
+            <article key={message.id} className="ml-auto flex max-w-[85%] flex-col items-end gap-2">
+              <Attachments files={message.files} />
+              <div
+                dir="auto"
+                className="wrap-anywhere whitespace-pre-wrap rounded-2xl bg-muted px-4 py-2.5 empty:hidden"
+              >
+                {contentOf(message)}
+              </div>
             </article>
           ) : (
             <Reply

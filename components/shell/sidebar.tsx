@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { LogOut, Settings as SettingsIcon, Shield, SquarePen } from "lucide-react";
+import { Library, LogOut, Settings as SettingsIcon, Shield, SquarePen } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { useTranslations } from "next-intl";
@@ -17,7 +17,8 @@ const ROW = "flex h-9 w-full shrink-0 items-center gap-2.5 rounded-lg px-2.5 hov
 export function Sidebar({ onLeave }: { onLeave?(): void }): ReactNode {
   const t = useTranslations();
   const { user } = useShell();
-  const inAdmin = usePathname().startsWith("/admin");
+  const path = usePathname();
+  const inAdmin = path.startsWith("/admin");
   const [settings, setSettings] = useState(false);
   const account = (
     <button type="button" className={ROW}>
@@ -36,6 +37,14 @@ export function Sidebar({ onLeave }: { onLeave?(): void }): ReactNode {
       <Link href="/" className={clsx(ROW, "mt-2 font-medium")} onClick={onLeave}>
         <SquarePen />
         {t("sidebar.newChat")}
+      </Link>
+      <Link
+        href="/knowledge"
+        className={clsx(ROW, path === "/knowledge" && "bg-muted font-medium")}
+        onClick={onLeave}
+      >
+        <Library />
+        {t("knowledge.title")}
       </Link>
       <ChatList onLeave={onLeave} />
       {user.role === "admin" && (

@@ -1,7 +1,9 @@
 // PGlite runs queries on the calling thread. Here they cannot hold up a stream.
+
 import { fsyncSync } from "node:fs";
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { PGlite } from "@electric-sql/pglite";
+import { vector } from "@electric-sql/pglite-pgvector";
 
 export type Command =
   | { type: "query"; sql: string; params: unknown[]; rowMode?: "array" | "object"; textTypes: string[] }
@@ -14,6 +16,7 @@ interface EmscriptenNodeFs {
 
 // As shipped, PGlite never syncs to disk: it passes -F, and its file system has no fsync.
 const pg = await PGlite.create(workerData as string, {
+  extensions: { vector },
   startParams: [
     ...PGlite.defaultStartParams.filter((param) => param !== "-F"),
     ...["fsync=on", "wal_sync_method=fsync", "shared_buffers=32MB"].flatMap((setting) => ["-c", setting]),

@@ -16,6 +16,13 @@ CREATE TABLE "chats" (
 	"updated_at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "chunks" (
+	"id" bigint PRIMARY KEY NOT NULL,
+	"file_key" integer NOT NULL,
+	"page" integer,
+	"text" text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "connections" (
 	"id" text PRIMARY KEY NOT NULL,
 	"settings" json NOT NULL,
@@ -26,10 +33,18 @@ CREATE TABLE "connections" (
 CREATE TABLE "files" (
 	"id" text PRIMARY KEY NOT NULL,
 	"user_id" text NOT NULL,
+	"key" serial NOT NULL,
+	"name" text NOT NULL,
 	"hash" text NOT NULL,
+	"status" text,
+	"error" text,
+	"text_length" integer DEFAULT 0 NOT NULL,
+	"chunk_count" integer DEFAULT 0 NOT NULL,
+	"term_count" integer DEFAULT 0 NOT NULL,
 	"meta" json NOT NULL,
 	"bytes" "bytea" NOT NULL,
-	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "files_key_unique" UNIQUE("key")
 );
 --> statement-breakpoint
 CREATE TABLE "functions" (
@@ -46,6 +61,22 @@ CREATE TABLE "functions" (
 	"access_grants" json,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	"updated_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "knowledge" (
+	"id" text PRIMARY KEY NOT NULL,
+	"user_id" text NOT NULL,
+	"name" text NOT NULL,
+	"description" text NOT NULL,
+	"access_grants" json NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"updated_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "knowledge_files" (
+	"knowledge_id" text NOT NULL,
+	"file_id" text NOT NULL,
+	CONSTRAINT "knowledge_files_knowledge_id_file_id_pk" PRIMARY KEY("knowledge_id","file_id")
 );
 --> statement-breakpoint
 CREATE TABLE "messages" (
@@ -69,6 +100,13 @@ CREATE TABLE "models" (
 	"is_active" boolean DEFAULT true NOT NULL,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	"updated_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "postings" (
+	"term" text NOT NULL,
+	"file_key" integer NOT NULL,
+	"entries" "bytea" NOT NULL,
+	CONSTRAINT "postings_term_file_key_pk" PRIMARY KEY("term","file_key")
 );
 --> statement-breakpoint
 CREATE TABLE "stored_values" (
@@ -106,10 +144,18 @@ CREATE TABLE "users" (
 --> statement-breakpoint
 ALTER TABLE "api_keys" ADD CONSTRAINT "api_keys_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "chats" ADD CONSTRAINT "chats_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "chunks" ADD CONSTRAINT "chunks_file_key_files_key_fk" FOREIGN KEY ("file_key") REFERENCES "public"."files"("key") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "files" ADD CONSTRAINT "files_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "knowledge" ADD CONSTRAINT "knowledge_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "knowledge_files" ADD CONSTRAINT "knowledge_files_knowledge_id_knowledge_id_fk" FOREIGN KEY ("knowledge_id") REFERENCES "public"."knowledge"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "knowledge_files" ADD CONSTRAINT "knowledge_files_file_id_files_id_fk" FOREIGN KEY ("file_id") REFERENCES "public"."files"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "messages" ADD CONSTRAINT "messages_chat_id_chats_id_fk" FOREIGN KEY ("chat_id") REFERENCES "public"."chats"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "postings" ADD CONSTRAINT "postings_file_key_files_key_fk" FOREIGN KEY ("file_key") REFERENCES "public"."files"("key") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "user_valves" ADD CONSTRAINT "user_valves_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "user_valves" ADD CONSTRAINT "user_valves_function_id_functions_id_fk" FOREIGN KEY ("function_id") REFERENCES "public"."functions"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "api_keys_user_id_index" ON "api_keys" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "chats_user_id_updated_at_index" ON "chats" USING btree ("user_id","updated_at");--> statement-breakpoint
-CREATE INDEX "files_user_id_index" ON "files" USING btree ("user_id");
+CREATE INDEX "chunks_file_key_index" ON "chunks" USING btree ("file_key");--> statement-breakpoint
+CREATE INDEX "files_user_id_index" ON "files" USING btree ("user_id");--> statement-breakpoint
+CREATE INDEX "knowledge_files_file_id_index" ON "knowledge_files" USING btree ("file_id");--> statement-breakpoint
+CREATE INDEX "postings_file_key_index" ON "postings" USING btree ("file_key");

@@ -5,7 +5,7 @@ import { tokenIn } from "@/lib/auth/authenticate";
 import type { User } from "@/lib/auth/users";
 import { refuseOthersChat } from "@/lib/chats/queries";
 import { isObject, omit } from "@/lib/core/json";
-import { refuseOthersFiles } from "@/lib/files/store";
+
 import { callerWithToken } from "@/lib/hosts/turns";
 import type { Incoming } from "@/lib/http/incoming";
 import { whileConnected } from "@/lib/http/respond";
@@ -29,6 +29,7 @@ export const completionForm = bodyShape.extend({
   chat_id: z.string().nullish(),
   id: z.string().nullish(),
   session_id: z.string().nullish(),
+  files: z.array(z.unknown()).max(1000).nullish(),
   params: z.looseObject({}).nullish(),
 });
 type Form = z.infer<typeof completionForm>;
@@ -44,7 +45,7 @@ const NOT_FOR_INLETS = [
 
 async function turnInput(request: Incoming, user: User, form: Form, signal: AbortSignal): Promise<TurnInput> {
   if (form.chat_id) await refuseOthersChat(user.id, form.chat_id);
-  await refuseOthersFiles(user.id, form.files);
+
   return {
     user,
     waiting: callerWithToken(tokenIn(request.headers))?.waiting,

@@ -30,7 +30,9 @@ export function chatAudience(
     afterInlets(body) {
       filtered = restoreFilteredHistory(body.messages, earlier, { original, filtered: filteredBefore });
       // These are what is left of messages that an inlet removed whole.
-      body.messages = body.messages.filter(({ role, content }) => role !== "user" || content !== "");
+      body.messages = body.messages.filter(
+        ({ role, content }) => role !== "user" || content !== "" || !original,
+      );
     },
 
     async admit({ held }) {
@@ -39,6 +41,9 @@ export function chatAudience(
       admitted = true;
       if (held) channel.updateReply([{ type: "set", fields: { held } }]);
     },
+
+    cite: (sources) =>
+      channel.updateReply(sources.map((item) => ({ type: "append", field: "sources", item }))),
 
     write(events) {
       channel.updateReply(toDeltas(events));

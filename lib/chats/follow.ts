@@ -1,11 +1,12 @@
 import { once } from "node:events";
 import type { ServerResponse } from "node:http";
+import { deleteLooseFiles } from "@/lib/files/store";
 import { EventStream } from "@/lib/http/event-stream";
 import { whileConnected } from "@/lib/http/respond";
 import { Channel } from "./channel";
 import type { ChatEvent, ChatState } from "./events";
 import type { ChatMessage, Part } from "./message";
-import { deleteChatRow, getChat, loadBranch } from "./queries";
+import { deleteChatRow, getChat, loadBranch, loadMessages } from "./queries";
 
 /** A chat as it is now. The reply being written is ahead of its saved copy. */
 async function read(userId: string, { chatId, reply: live, questions }: Channel): Promise<ChatState> {
@@ -65,7 +66,11 @@ export async function answerQuestion(
 
 export async function deleteChat(userId: string, id: string): Promise<void> {
   await stopReply(userId, id);
+  const attached = (await loadMessages(id)).flatMap(
+    ({ message }) => message.files?.flatMap((file) => file.id ?? []) ?? [],
+  );
   await deleteChatRow(userId, id);
+  await deleteLooseFiles(userId, attached);
   await Channel.use(id, (channel) => {
     channel.questions.denyAll();
     channel.publish({ type: "deleted" });

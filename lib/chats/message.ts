@@ -27,6 +27,8 @@ export interface Status {
 }
 
 export interface Attachment {
+  /** For a file or collection that the user attached. */
+  id?: string;
   type: string;
   url: string;
   name?: string;
@@ -34,6 +36,8 @@ export interface Attachment {
 
 /** Passages from one place. `document` and `metadata` run in parallel. */
 export interface Source {
+  /** By which the model was told to cite it. */
+  number?: number;
   source: { id?: string; name?: string; url?: string };
   document: string[];
   metadata: { source?: string; name?: string; page?: number }[];

@@ -12,8 +12,7 @@ export function historyOf(branch: StoredMessage[]): StoredMessage[] {
 }
 
 /** A reply with tool calls becomes the messages that its rounds were, each with the text that is shown before it. */
-export function toMessages({ message, rounds, filtered }: Omit<StoredMessage, "admitted">): Message[] {
-  if (message.role === "user") return [{ role: "user", content: contentOf(message) }];
+export function replyMessages({ message, rounds, filtered }: Omit<StoredMessage, "admitted">): Message[] {
   const texts: string[] = [];
   let at = 0;
   for (const part of message.parts) {

@@ -9,10 +9,11 @@ import { allModelRecords } from "@/lib/models/records";
 import type { OutletMessage, RequestInfo } from "@/lib/sdk/types";
 import { promptVariables } from "@/lib/turn/params";
 import { runTurn } from "@/lib/turn/run-turn";
+import { referencesOf, toAttachments, toUserMessage } from "./attachments";
 import { chatAudience } from "./audience";
 import { Channel } from "./channel";
 import { type ChatMessage, contentOf } from "./message";
-import { historyOf, toMessages } from "./past";
+import { historyOf, replyMessages } from "./past";
 import { beginTurn, getChat, loadBranch } from "./queries";
 import { screenFor } from "./screen";
 
@@ -23,7 +24,9 @@ export const sendForm = z.object({
   filter_ids: z.array(z.string()).default([]),
   tool_ids: z.array(z.string()).default([]),
   /** Absent to have the last message answered again. */
-  content: z.string().regex(/\S/, "The message is empty.").optional(),
+  content: z.string().optional(),
+  /** The ids of files and collections. */
+  attachments: z.array(z.string()).max(100).default([]),
 });
 type Form = z.infer<typeof sendForm>;
 
@@ -77,6 +80,8 @@ async function converse(
   const branch = chat ? await loadBranch(chat) : [];
   const timestamp = epochSeconds();
 
+  const reader = { user };
+  const files = await toAttachments(reader, form.attachments);
   const again = form.content === undefined ? branch.splice(-2)[0] : undefined;
   const question: ChatMessage | undefined =
     form.content === undefined
@@ -87,8 +92,18 @@ async function converse(
           role: "user",
           timestamp,
           parts: [{ type: "text", text: form.content }],
+          ...(files.length > 0 && { files }),
         };
-  if (!question) throw badRequest("content: The message is empty.");
+  if (!question || (!contentOf(question).trim() && !question.files))
+    throw badRequest("content: The message is empty.");
+  const history = historyOf(branch);
+  const earlier = await Promise.all(
+    history.map((stored) =>
+      stored.message.role === "user" ? toUserMessage(reader, stored.message) : replyMessages(stored),
+    ),
+  );
+  const messages = [...earlier.flat(), await toUserMessage(reader, question)];
+  const references = await referencesOf(reader, [...history.map(({ message }) => message), question]);
   const reply: ChatMessage = {
     id: randomUUID(),
     parentId: question.id,
@@ -100,7 +115,11 @@ async function converse(
   };
 
   await beginTurn(
-    { id: chatId, userId: user.id, title: provisionalTitle(contentOf(question)) },
+    {
+      id: chatId,
+      userId: user.id,
+      title: provisionalTitle(contentOf(question).trim() || (question.files?.[0]?.name ?? "")),
+    },
     question,
     reply,
   );
@@ -108,7 +127,6 @@ async function converse(
   channel.publish({ type: "message", message: question }, { type: "message", message: reply });
   accept({ chat_id: chatId, messages: [question, reply] });
 
-  const history = historyOf(branch);
   const transcript = [...history.map(({ message }) => message), question].map(toTranscript);
   await runTurn(
     {
@@ -132,7 +150,8 @@ async function converse(
       body: {
         model: form.model,
         stream: true,
-        messages: [...history, { message: question, filtered: undefined, rounds: [] }].flatMap(toMessages),
+        messages,
+        ...(references.length > 0 && { files: references }),
         ...(form.tool_ids.length > 0 && { tool_ids: form.tool_ids }),
         features: FEATURES,
       },

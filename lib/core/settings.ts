@@ -13,6 +13,7 @@ const environment = z.object({
   AUTH_SECRET: z.string().optional(),
   OPENAI_API_BASE_URL: z.url({ protocol: /^https?$/, error: "must be an http(s) address" }).optional(),
   OPENAI_API_KEY: z.string().default(""),
+  RAG_SYSTEM_CONTEXT: z.stringbool().default(false),
   FUNCTION_PYTHON: z.string().optional(),
   FUNCTION_INSTALL: z.stringbool().default(true),
   FUNCTION_MEMORY_MB: z.coerce.number().int().min(128).default(512),

@@ -2,9 +2,9 @@ import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { badRequest } from "./errors";
 
 /** A text file's content, without its byte-order mark. */
-export function decodeText(bytes: Uint8Array): string {
+export function decodeText(bytes: Uint8Array, declared = "utf-8"): string {
   try {
-    const text = new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes);
+    const text = new TextDecoder(getBOMEncoding(bytes) ?? declared, { fatal: true }).decode(bytes);
     if (!text.includes("\0")) return text;
   } catch {}
   throw badRequest("It is not UTF-8 text. Save it with the encoding UTF-8, and try again.");

@@ -132,7 +132,7 @@ export interface HostRequest {
   type: "request";
   id?: number;
   turn: number;
-  method: "emit" | "ask" | "complete" | "store" | "records" | "upload";
+  method: "emit" | "ask" | "complete" | "retrieve" | "store" | "records" | "upload";
   /** The caller's thread waits for the answer, which therefore goes to descriptor 5, alone on its line. */
   blocking?: boolean;
   args: unknown[];

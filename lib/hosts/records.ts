@@ -1,9 +1,11 @@
 // Serves the tables of the `open_webui` package, in Open WebUI's shapes. As there, a function may read
-// any record: it is an admin's code.
+// any record, because it is an admin's code. Files are the exception: they take the turn's user's rights.
+
 import { z } from "zod";
 import { findUser, listUsers } from "@/lib/auth/users";
 import { exportChat } from "@/lib/chats/export";
-import { findFile, readFileBytes, storeFile } from "@/lib/files/store";
+import { mayReadFile, type Reader } from "@/lib/files/access";
+import { type FileRecord, findFile, readFileBytes, readFileText, storeFile } from "@/lib/files/store";
 import { withSource } from "@/lib/functions/present";
 import { allFunctions, functionsOfType } from "@/lib/functions/registry";
 import { userValvesOf } from "@/lib/functions/valves";
@@ -22,12 +24,22 @@ type Where = z.infer<typeof where>;
 const withId = <T extends { id: string }>(all: T[], id: string | undefined): T[] =>
   all.filter((one) => id === undefined || one.id === id);
 
+async function readable(reader: Reader | undefined, id: string): Promise<FileRecord | undefined> {
+  const file = await findFile(id);
+  return reader && file && (await mayReadFile(reader, file)) ? file : undefined;
+}
+
 const KINDS = {
   users: async ({ id, email }) =>
     id ? [await findUser(id)] : (await listUsers()).filter((user) => user.email === email?.toLowerCase()),
   chats: async ({ id = "" }) => [await exportChat(id)],
-  files: async ({ id = "" }) => [await findFile(id)],
-  file_bytes: async ({ id = "" }) => [(await readFileBytes(id)).toString("base64")],
+  async files({ id = "" }, reader) {
+    const file = await readable(reader, id);
+    return [file && { ...file, data: { ...file.data, content: await readFileText(id) } }];
+  },
+  file_bytes: async ({ id = "" }, reader) => [
+    (await readable(reader, id)) && (await readFileBytes(id)).toString("base64"),
+  ],
   models: async ({ id }) => withId([...(await allModelRecords()).values()], id),
   async listed_models() {
     const functions = await allFunctions();
@@ -41,13 +53,13 @@ const KINDS = {
     const own = user_id === undefined ? undefined : await userValvesOf(user_id);
     return withId(await allFunctions(), id).map((fn) => (own ? own.get(id) : fn.valves) ?? {});
   },
-} satisfies Record<string, (where: Where) => Promise<unknown[]>>;
+} satisfies Record<string, (where: Where, reader: Reader | undefined) => Promise<unknown[]>>;
 
 const query = where.extend({ kind: z.enum(Object.keys(KINDS) as (keyof typeof KINDS)[]) });
 
-export async function findRecords(given: unknown): Promise<unknown[]> {
+export async function findRecords(given: unknown, reader: Reader | undefined): Promise<unknown[]> {
   const { kind, ...conditions } = parse(query, given);
-  return (await KINDS[kind](conditions)).filter(Boolean);
+  return (await KINDS[kind](conditions, reader)).filter(Boolean);
 }
 
 const upload = z.object({

@@ -28,9 +28,9 @@ export async function serveRequest(
       const store = functionStore(functionId);
       return await (action === "set" ? store.set(key, value, options) : store[action](key, options));
     }
-    if (method === "records") return await findRecords(args[0]);
-    if (method === "upload") return await uploadFile(args[0]);
     const services = servicesOf(turn);
+    if (method === "records") return await findRecords(args[0], services?.reader);
+    if (method === "upload") return await uploadFile(args[0]);
     if (!services) throw new SluiceError(409, "turn_ended", "The turn has ended.");
     return await services[method](args[0]);
   } catch (error) {

@@ -1,16 +1,23 @@
 // The turns that functions may ask things of, through their host or over HTTP.
+
 import { randomUUID } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { singleton } from "@/lib/core/singleton";
+import type { Reader } from "@/lib/files/access";
 
 /** What one function may ask of one turn. */
-export type TurnServices = Record<"emit" | "ask" | "complete", (argument: unknown) => unknown>;
+export type TurnServices = Record<
+  "emit" | "ask" | "complete" | "retrieve",
+  (argument: unknown) => unknown
+> & { reader: Reader };
 
 /** Whom a function's token stands for. */
 export interface Caller {
   userId: string;
   /** The functions that are waiting for a call made with it, and so take no part in that call. */
   waiting: string[];
+  /** The collections that are attached to the turn's model. */
+  lent: string[];
 }
 
 /** Work that a hook leaves running may still use its turn for this long. */

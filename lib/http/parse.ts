@@ -13,16 +13,20 @@ export function parse<T>(schema: z.ZodType<T>, value: unknown): T {
   });
 }
 
-export async function readBytes(request: Incoming, limit: number = LIMITS.requestBytes): Promise<Buffer> {
+export async function readBytes(
+  request: Incoming,
+  limit: number = LIMITS.requestBytes,
+  envelope = 0,
+): Promise<Buffer> {
   const tooLarge = (): SluiceError =>
     new SluiceError(413, "request_too_large", `The request is larger than the limit of ${megabytes(limit)}.`);
-  if (Number(request.headers.get("content-length")) > limit) throw tooLarge();
+  if (Number(request.headers.get("content-length")) > limit + envelope) throw tooLarge();
 
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of request.body ?? []) {
     size += chunk.length;
-    if (size > limit) throw tooLarge();
+    if (size > limit + envelope) throw tooLarge();
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

@@ -1,6 +1,8 @@
-import { authenticate } from "@/lib/auth/authenticate";
+import { authenticate, tokenIn } from "@/lib/auth/authenticate";
 import type { User } from "@/lib/auth/users";
 import { SluiceError, toSluiceError } from "@/lib/core/errors";
+import type { Reader } from "@/lib/files/access";
+import { callerWithToken } from "@/lib/hosts/turns";
 import { errorResponse } from "./error-response";
 import type { Incoming } from "./incoming";
 
@@ -13,6 +15,8 @@ type Access = "public" | "account" | "caller" | "user" | "admin";
 interface Call<A extends Access> {
   request: Request;
   user: A extends "public" ? undefined : User;
+  /** The user, with what a function's token lets them read. */
+  reader: A extends "public" ? undefined : Reader;
   /** The route's `[id]` segment. */
   id: string;
 }
@@ -28,7 +32,12 @@ export function route<A extends Access>(access: A, handle: (call: Call<A>) => un
     try {
       const user = access === "public" ? refuseOtherOrigins(request) : await admit(request, access);
       const id = String((await context.params)?.id ?? "");
-      const result = await handle({ request, user, id } as Call<A>);
+      const result = await handle({
+        request,
+        user,
+        id,
+        reader: user && { ...callerWithToken(tokenIn(request.headers)), user },
+      } as Call<A>);
       if (result instanceof Response) return result;
       return Response.json(result ?? null, { headers: { "cache-control": "no-store" } });
     } catch (error) {

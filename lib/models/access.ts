@@ -17,7 +17,11 @@ export function isOpenToAll(grants: Grant[]): boolean {
 /** A model without a record is open to all. */
 export function canUse(user: User, record: { access_grants: Grant[] } | undefined): boolean {
   if (!record || user.role === "admin") return true;
-  return record.access_grants.some(
+  return isGranted(user, record.access_grants);
+}
+
+export function isGranted(user: User, grants: Grant[]): boolean {
+  return grants.some(
     ({ principal_type, principal_id }) => principal_type === "user" && ["*", user.id].includes(principal_id),
   );
 }

@@ -15,6 +15,7 @@ export const modelMeta = z.looseObject({
   filterIds: ids,
   defaultFilterIds: ids,
   toolIds: ids,
+  knowledge: z.array(z.looseObject({ id: z.string() })).nullish(),
 });
 export const modelParams = z.looseObject({ system: z.string().nullish() });
 
@@ -47,14 +48,16 @@ export async function getModelRecord(id: string): Promise<ModelRecord> {
   return record;
 }
 
-/** Takes a deleted function's or tool server's id out of every model. */
-export async function detach(tx: Database, functionId: string): Promise<void> {
+/** Takes a deleted function's, tool server's or collection's id out of every model. */
+export async function detach(tx: Database, goneId: string): Promise<void> {
   for (const { id, meta } of (await tx.select().from(models).for("update")).map(toRecord)) {
     const keys = (["filterIds", "defaultFilterIds", "toolIds"] as const).filter((key) =>
-      meta[key]?.includes(functionId),
+      meta[key]?.includes(goneId),
     );
-    if (!keys.length) continue;
-    for (const key of keys) meta[key] = meta[key]?.filter((other) => other !== functionId);
+    const knowledge = meta.knowledge?.filter((one) => one.id !== goneId);
+    if (!keys.length && knowledge?.length === meta.knowledge?.length) continue;
+    meta.knowledge = knowledge;
+    for (const key of keys) meta[key] = meta[key]?.filter((other) => other !== goneId);
     await tx.update(models).set({ meta, updatedAt: new Date() }).where(eq(models.id, id));
   }
 }

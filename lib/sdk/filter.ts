@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Tools } from "./tools";
 import type {
   Body,
+  Chunk,
   Completion,
   Metadata,
   Model,
@@ -45,6 +46,11 @@ export interface Context<Valves = Values, UserValves = Values> {
   ask(event: UiEvent): Promise<unknown>;
   /** Calls a model as this user, through the `request` hooks. */
   complete(body: Body): Promise<Completion>;
+  /** Passages from the turn's files, or from `files`, with this user's rights. */
+  retrieve(
+    query: string,
+    options?: { k?: number; files?: { type: string; id: string; context?: string }[] },
+  ): Promise<Chunk[]>;
   /** Aborted on Stop or time-out. */
   signal: AbortSignal;
 }

@@ -3,5 +3,6 @@ export { z } from "zod";
 export { type Context, defineFilter, type Filter, type Hooks, type Store, secret } from "./filter";
 export { lastMessage, mapText, textEvent, textOf } from "./messages";
 export { replaceInStream } from "./replace-in-stream";
+export { sourceTags } from "./sources";
 export { defineTools, type ToolDefinition, type Toolkit } from "./tools";
 export type * from "./types";

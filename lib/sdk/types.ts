@@ -133,3 +133,18 @@ export interface RequestInfo {
   address: string;
   headers: Record<string, string>;
 }
+
+/** A passage from a file. */
+export interface Chunk {
+  id: string;
+  text: string;
+  fileId: string;
+  /** The file's name. */
+  name: string;
+  /** From 1, where the file has pages. */
+  page?: number;
+  /** 1 for the best, and less for each that follows. */
+  score: number;
+  /** The reference through which it was found. */
+  resource: { type: string; id: string };
+}

@@ -3,9 +3,11 @@ import { forget, onChange } from "@/lib/core/cache";
 import { logFault, messageOf } from "@/lib/core/errors";
 import { configure, readEnvironment } from "@/lib/core/settings";
 import { deleteExpiredValues } from "@/lib/core/store";
+import { resumeIndexing } from "@/lib/files/indexing";
 import { syncHosts } from "@/lib/functions/sync-hosts";
 import { stopAllHosts } from "@/lib/hosts/supervisor";
 import { refreshCatalogs } from "@/lib/providers/catalog";
+import { indexVectors } from "@/lib/retrieval/vectors";
 import { stopTurnsOfBarredUsers } from "@/lib/turn/running";
 import { claimDataFolder, readOrCreateSecret } from "./data-folder";
 
@@ -27,7 +29,12 @@ export async function boot(root: string, env: NodeJS.ProcessEnv): Promise<() => 
   });
   syncHosts().catch(logFault);
   refreshCatalogs().catch(logFault);
-  const cleaning = setInterval(() => deleteExpiredValues().catch(logFault), 10 * 60_000).unref();
+  resumeIndexing().catch(logFault);
+  const cleaning = setInterval(() => {
+    deleteExpiredValues().catch(logFault);
+    // The embedding model may have been down.
+    indexVectors();
+  }, 10 * 60_000).unref();
 
   return async () => {
     clearInterval(cleaning);

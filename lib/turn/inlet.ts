@@ -1,4 +1,4 @@
-import { omit } from "@/lib/core/json";
+import { completeReference } from "@/lib/files/references";
 import type { Body } from "@/lib/sdk/types";
 import { defaultsOf, flatten, withSystemPrompt } from "./params";
 import type { RunningFilter } from "./running-filter";
@@ -11,6 +11,8 @@ export async function runInlets(turn: Turn, input: ChatTurnInput): Promise<Body>
   const own = { ...flatten(input.params), ...withSystemPrompt(input.body, input.params?.system, input.user) };
   let body: Body = { ...defaultsOf(turn.model), ...own };
 
+  body = await withReferences(turn, body);
+
   const ran = new Set<RunningFilter>();
   const next = (): RunningFilter | undefined => turn.with("inlet").find((filter) => !ran.has(filter));
   for (let filter = next(); filter; filter = next()) {
@@ -20,9 +22,23 @@ export async function runInlets(turn: Turn, input: ChatTurnInput): Promise<Body>
     await turn.reroute(body.model);
     body = { ...defaultsOf(turn.model), ...body };
   }
-  if (!turn.chain.some(({ fn }) => fn.shape.fileHandler)) return body;
-  turn.metadata.apply({ set: {}, unset: ["files"] });
-  return omit(body, ["files"]) as Body;
+  return body;
+}
+
+/** The request's references and those of the model's knowledge, as filters read them. */
+async function withReferences(turn: Turn, body: Body): Promise<Body> {
+  const [given, attached] = [
+    Array.isArray(body.files) ? body.files : [],
+    turn.model.record?.meta.knowledge ?? [],
+  ];
+  if (!given.length && !attached.length) return body;
+  const files: unknown[] = [];
+  for (const one of given) files.push((await completeReference(turn.reader, one)) ?? one);
+  // An imported model may name knowledge that is not here.
+  for (const { id } of attached)
+    files.push(...[(await completeReference(turn.reader, { id }).catch(() => undefined)) ?? []].flat());
+  turn.metadata.apply({ set: { files }, unset: [] });
+  return { ...body, files };
 }
 
 export async function runBodyHook(

@@ -16,6 +16,10 @@ export class TurnMetadata {
     for (const key of unset) this.entries.set(key, { value: undefined, version });
   }
 
+  get(key: string): unknown {
+    return this.entries.get(key)?.value;
+  }
+
   since(seen: number): MetadataPatch | undefined {
     if (seen === this.version) return undefined;
     const patch: MetadataPatch = { set: {}, unset: [] };

@@ -1,3 +1,4 @@
+import type { Source } from "@/lib/chats/message";
 import { epochSeconds, isObject, type JsonObject } from "@/lib/core/json";
 import { textEvent } from "@/lib/sdk/messages";
 import type { Choice, StreamEvent, ToolCall, Usage } from "@/lib/sdk/types";
@@ -33,6 +34,8 @@ export class Reply {
   private spent: Usage | undefined;
   private readonly finishes = new Map<number, Choice>();
   private readonly begun = new Set<number>();
+  /** Until they have gone out with the first chunk. */
+  private sources: Source[] | undefined;
   private closingFields: JsonObject = {};
   private envelope: { id: unknown; created: unknown; model: unknown } | undefined;
 
@@ -53,6 +56,12 @@ export class Reply {
 
   spend(usage: Usage | undefined): void {
     this.spent = sum(this.spent, usage);
+  }
+
+  cite(sources: Source[]): void {
+    if (!sources.length) return;
+    this.sources = sources;
+    this.audience.cite?.(sources);
   }
 
   beginRound(): void {
@@ -163,6 +172,8 @@ export class Reply {
     for (const { index = 0, delta } of event.choices) {
       if (this.begun.has(index)) continue;
       this.begun.add(index);
+      if (this.sources) event.sources = this.sources;
+      this.sources = undefined;
       delta.role ??= "assistant";
     }
     return event;

@@ -9,6 +9,7 @@ import { asPlainMessages, forConnection, messagesOf } from "@/lib/tools/replay";
 import type { CallRecord, Tool, ToolRound } from "@/lib/tools/types";
 import type { Reply } from "./reply";
 import { prepareRequest, refuseUnfilterable } from "./request";
+import { sourcesOf } from "./retrieve";
 import { type RoundOutput, streamRound } from "./stream";
 import { callModel } from "./task";
 import { runCalls } from "./tool-calls";
@@ -47,7 +48,9 @@ export class Rounds {
     if (this.prompted && this.tools.size) await this.plan(body);
     const added = namesIn(body.tools);
     for (;;) {
-      const output = await this.call(await this.prepare(this.withTools(body)));
+      const payload = await this.prepare(this.withTools(body));
+      if (!this.turn.payload) this.reply.cite(await sourcesOf(this.turn, this.input, payload));
+      const output = await this.call(payload);
       const { calls, finishReason } = output;
       if (!calls.length || this.limit || finishReason === "length" || finishReason === "content_filter")
         return;

@@ -3,6 +3,7 @@ import { runInlets } from "./inlet";
 import { type OutletEdits, runOutlets } from "./outlet";
 import { withOneSystemMessage, withSystemPrompt } from "./params";
 import { Reply } from "./reply";
+import { retrieve } from "./retrieve";
 import { Rounds } from "./rounds";
 import { generateTitle } from "./title";
 import { resolveTools } from "./tools";
@@ -35,8 +36,9 @@ async function produceReply(turn: Turn, input: ChatTurnInput, audience: Audience
 
   try {
     await turn.plan();
-    const body = await runInlets(turn, input);
-    audience.afterInlets?.(body);
+    const filtered = await runInlets(turn, input);
+    audience.afterInlets?.(filtered);
+    const body = await retrieve(turn, input, filtered);
     const tools = await resolveTools(turn, input, body);
 
     reply = new Reply(turn, audience);

@@ -48,7 +48,11 @@ export class RunningFilter {
   ) {
     this.lease = leaseHost(fn);
     const { user, waiting = [] } = turn.input;
-    this.open = openTurn(turnServices(turn, this), { userId: user.id, waiting: [...waiting, fn.id] });
+    this.open = openTurn(turnServices(turn, this), {
+      userId: user.id,
+      waiting: [...waiting, fn.id],
+      lent: turn.reader.lent,
+    });
   }
 
   has(hook: Hook): boolean {

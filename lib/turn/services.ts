@@ -1,11 +1,14 @@
 import { z } from "zod";
 import { badRequest } from "@/lib/core/errors";
 import { isObject } from "@/lib/core/json";
+import type { Reader } from "@/lib/files/access";
 import { guardsReply } from "@/lib/functions/selection";
 import { REPLACING_EVENTS } from "@/lib/hosts/protocol";
 import type { TurnServices } from "@/lib/hosts/turns";
 import { parse } from "@/lib/http/parse";
-import type { Body, UiEvent } from "@/lib/sdk/types";
+import { reference, search } from "@/lib/retrieval/search";
+import { queryForm } from "@/lib/retrieval/shapes";
+import type { Body, Chunk, UiEvent } from "@/lib/sdk/types";
 import type { RunningFilter } from "./running-filter";
 import { bodyShape } from "./shapes";
 import { completeNested } from "./task";
@@ -29,7 +32,14 @@ function textChange({ type, data }: UiEvent, messageId: string): TextChange | un
 /** What a filter may ask of a running turn. Text that it emits waits to pass the filters. */
 export function turnServices(turn: Turn, filter: RunningFilter): TurnServices {
   const { input } = turn;
+  const reader = readerFor(turn, filter);
   return {
+    reader,
+    async retrieve(given) {
+      const found = await retrieveFor(reader, turn.metadata.get("files") ?? input.metadata.files, given);
+      for (const { name, text, page } of found) turn.pages.set(`${name} ${text}`, page);
+      return found;
+    },
     emit(given) {
       // A hook that runs for a title or the like is not speaking of this reply.
       if (filter.task) return;
@@ -58,15 +68,18 @@ export function lateServices(turn: Turn, filter: RunningFilter): TurnServices {
   const { user, modelId, filterIds, request, chatId, messageId, screen, waiting } = turn.input;
   const input = { user, modelId, filterIds, request, chatId, messageId, screen, waiting, metadata: {} };
   const guarded = turn.chain.some((other) => other !== filter && guardsReply(other.fn));
-  return detachedServices(input, filter.fn.id, guarded);
+  return detachedServices(input, filter.fn.id, guarded, readerFor(turn, filter));
 }
 
 function detachedServices(
   input: Omit<TurnInput, "signal">,
   functionId: string,
   guarded: boolean,
+  reader: Reader,
 ): TurnServices {
   return {
+    reader,
+    retrieve: (given) => retrieveFor(reader, [], given),
     async emit(given) {
       const event = parse(uiEvent, given);
       const text = textChange(event, input.messageId);
@@ -78,6 +91,17 @@ function detachedServices(
     ask: (event) => input.screen?.ask(parse(uiEvent, event)) ?? false,
     complete: (body) => complete({ ...input, signal: never() }, functionId, body),
   };
+}
+
+function readerFor({ reader }: Turn, { fn }: RunningFilter): Reader {
+  return { ...reader, waiting: [...(reader.waiting ?? []), fn.id] };
+}
+
+const retrieval = queryForm.extend({ files: z.array(reference) });
+
+function retrieveFor(reader: Reader, turnFiles: unknown, given: unknown): Promise<Chunk[]> {
+  const { query, k, files } = parse(retrieval, { files: turnFiles ?? [], ...(isObject(given) && given) });
+  return search(reader, files, query, { k: k ?? undefined, wholeIfSmall: true });
 }
 
 function never(): AbortSignal {

@@ -1,4 +1,5 @@
 import { SluiceError } from "@/lib/core/errors";
+import type { Reader } from "@/lib/files/access";
 import { allFunctions, byRunOrder, type StoredFunction } from "@/lib/functions/registry";
 import { guardsReply, holdsReply, selectFilters } from "@/lib/functions/selection";
 import { userValvesOf } from "@/lib/functions/valves";
@@ -6,7 +7,7 @@ import type { Hook } from "@/lib/hosts/protocol";
 import { toHookModel } from "@/lib/models/entry";
 import { type ResolvedModel, resolveModel } from "@/lib/models/resolve";
 import type { Round } from "@/lib/providers/round";
-import type { Body, Model } from "@/lib/sdk/types";
+import type { Body, Chunk, Model } from "@/lib/sdk/types";
 import { TurnMetadata } from "./metadata";
 import { runningTurns } from "./running";
 import { RunningFilter } from "./running-filter";
@@ -25,6 +26,11 @@ export class Turn {
   readonly metadata: TurnMetadata;
   /** What stages throw once the turn is stopped. */
   stopReason: SluiceError | undefined;
+  readonly reader: Reader & { lent: string[] };
+  /** What Sluice's own retrieval found, and the number of its first source. */
+  retrieved: { chunks: Chunk[]; first: number } | undefined;
+  /** By file name and text, the pages of the passages that functions retrieved, for their citations. */
+  readonly pages = new Map<string, number | undefined>();
   round: Round | undefined;
   /** The request that the round answers. */
   payload: Body | undefined;
@@ -56,15 +62,16 @@ export class Turn {
       direct: false,
       ...input.metadata,
     });
+    this.reader = { user: input.user, waiting: input.waiting, lent: [] };
     runningTurns.add(this);
     if (input.signal.aborted) this.stop();
     else input.signal.addEventListener("abort", this.onAbort);
   }
 
   /** Selects and orders the filters, and waits until each can run. */
-  async plan(): Promise<void> {
+  async plan(given?: ResolvedModel): Promise<void> {
     this.functions = await allFunctions();
-    await this.joinModel(this.input.modelId, this.input.filterIds);
+    await this.joinModel(given ?? this.input.modelId, this.input.filterIds);
   }
 
   /** Moves the turn to another model, whose always-on filters join it. */
@@ -118,9 +125,10 @@ export class Turn {
     runningTurns.delete(this);
   }
 
-  private async joinModel(modelId: string, selected: string[]): Promise<void> {
+  private async joinModel(model: string | ResolvedModel, selected: string[]): Promise<void> {
     const { user, waiting = [] } = this.input;
-    this.model = await resolveModel(user, modelId);
+    this.model = typeof model === "string" ? await resolveModel(user, model) : model;
+    this.reader.lent.push(...(this.model.record?.meta.knowledge?.map(({ id }) => id) ?? []));
     const present = [...waiting, ...this.chain.map(({ fn }) => fn.id)];
     const joining = selectFilters(this.functions, this.model.record?.meta.filterIds ?? [], selected)
       .filter((fn) => !present.includes(fn.id))

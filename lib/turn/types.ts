@@ -1,3 +1,4 @@
+import type { Source } from "@/lib/chats/message";
 import type { SluiceError } from "@/lib/core/errors";
 import type { JsonObject } from "@/lib/core/json";
 import type { Body, OutletMessage, RequestInfo, StreamEvent, UiEvent, User } from "@/lib/sdk/types";
@@ -72,6 +73,8 @@ export interface Audience {
   afterInlets?(body: Body): void;
   /** Every filter has let the request through, and the provider is about to be called. */
   admit?(turn: { held: boolean }): Promise<void>;
+  /** What the reply can cite. */
+  cite?(sources: Source[]): void;
   /** Chunks that may be seen. While the reply is held there are none. A promise asks for a pause. */
   write(events: StreamEvent[]): Promise<void> | undefined;
   /** The reply's text so far has been replaced. */

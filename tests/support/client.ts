@@ -103,6 +103,12 @@ export class Client {
     return this.call(path, undefined, "DELETE");
   }
 
+  async upload(name: string, content: string | Buffer, query = "?process_in_background=false") {
+    const body = new FormData();
+    body.append("file", new Blob([content]), name);
+    return (await this.fetch(`/api/v1/files/${query}`, {}, { body })).json();
+  }
+
   async events(path: string, body?: unknown) {
     const stop = new AbortController();
     const response = await this.fetch(path, body, { signal: stop.signal });

@@ -77,9 +77,13 @@ export class Provider {
   calls: Call[] = [];
   script: (call: Call) => unknown = hello;
   url = "";
+  /** The texts that it was asked to embed. */
+  embedded: string[] = [];
   private readonly server = createServer(async (request, response) => {
     if (request.url === "/v1/models")
       return response.end(JSON.stringify({ data: this.models.map((id) => ({ id })) }));
+    if (request.url === "/v1/embeddings")
+      return response.end(JSON.stringify(this.embed(await json(request))));
     if (request.url !== "/v1/chat/completions") return response.writeHead(404).end();
     const call = new Call(await json(request), request.headers, response);
     this.calls.push(call);
@@ -92,6 +96,16 @@ export class Provider {
     await once(this.server.listen(0, "127.0.0.1"), "listening");
     this.url = `http://127.0.0.1:${this.server.address().port}/v1`;
     return this;
+  }
+
+  /** It knows one meaning: whether a text is about dogs. Each model's vectors have a length of their own. */
+  private embed({ model, input }) {
+    this.embedded.push(...input);
+    const vector = (text: string) => [
+      ...(/dog|puppy/.test(text) ? [1, 0] : [0, 1]),
+      ...Array(model.length).fill(0),
+    ];
+    return { data: input.map((text: string, index: number) => ({ index, embedding: vector(text) })) };
   }
 
   /** The bodies of the requests so far, those for titles aside. */

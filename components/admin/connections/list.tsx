@@ -16,6 +16,7 @@ import { Switch } from "../../ui/switch";
 import { orToast } from "../../use-action";
 import { Page, Row, Rows } from "../page";
 import { ConnectionDialog } from "./dialog";
+import { Embedding } from "./embedding";
 import { BLANK, PRESETS } from "./presets";
 
 const PATH = "/api/v1/connections";
@@ -97,6 +98,7 @@ export function ConnectionList(): ReactNode {
           )
         }
       </Loaded>
+      {list.data?.[0] && <Embedding connections={list.data} />}
       {editing && (
         <ConnectionDialog connection={editing} onSaved={refresh} onClose={() => setEditing(undefined)} />
       )}

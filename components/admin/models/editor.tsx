@@ -20,6 +20,7 @@ import { Page, Section } from "../page";
 import { type Draft, NUMBERS, toDraft, toForm } from "./draft";
 import { ModelFilters } from "./filters";
 import { IconField } from "./icon-field";
+import { ModelKnowledge } from "./knowledge";
 import { ModelTools } from "./tools";
 
 /** Edits the model that `?id=` names, or a new one, which `?from=` makes a clone. */
@@ -187,6 +188,7 @@ function Editor({ models, functions, start }: Props): ReactNode {
           </div>
           <div className="min-w-0 space-y-4">
             <ModelFilters functions={functions} meta={draft.meta} onChange={setMeta} />
+            <ModelKnowledge meta={draft.meta} onChange={setMeta} />
             <ModelTools draft={draft} onChange={set} />
           </div>
         </div>

@@ -43,6 +43,7 @@ export class Turn {
       },
       ask: async (event) => watched && request(turn, "ask", event),
       complete: (body) => request(turn, "complete", body),
+      retrieve: (query, options) => request(turn, "retrieve", { ...options, query }),
       get signal() {
         return signal();
       },

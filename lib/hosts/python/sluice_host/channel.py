@@ -7,6 +7,7 @@ import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextvars import ContextVar
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -27,6 +28,7 @@ _answers = open(BLOCKING_ANSWERS, "rb")  # noqa: SIM115
 _writing = threading.RLock()
 _waiting = threading.Lock()
 _outbox: list[str] = []
+running_turn = ContextVar("running_turn", default=0)
 _ids = itertools.count(1)
 _awaited: dict[int, Future[Json]] = {}
 
@@ -64,10 +66,15 @@ async def request(turn: int, method: str, argument: object) -> Any:
         del _awaited[number]
 
 
-def request_now(method: str, argument: object) -> Any:
+def turn_of(http_request: object = None) -> int:
+    """The running task's turn, or else that of a `__request__`, which a filter may have kept from another."""
+    return running_turn.get() or getattr(http_request, "scope", {}).get("sluice_turn", 0)
+
+
+def request_now(method: str, argument: object, http_request: object = None) -> Any:
     """Holds the calling thread until the answer is there. That comes by its own way, not through the loop."""
     with _waiting:
-        tell(0, method, argument, id=next(_ids), blocking=True)
+        tell(turn_of(http_request), method, argument, id=next(_ids), blocking=True)
         return _value_of(json.loads(_answers.readline()))
 
 

@@ -21,8 +21,19 @@ class AppState(State):
         return {model["id"]: model for model in channel.request_now("records", {"kind": "listed_models"})}
 
 
+#: What filters read in order to pass it on to `get_sources_from_items`.
+_RETRIEVAL = SimpleNamespace(
+    TOP_K=5,
+    TOP_K_RERANKER=5,
+    RELEVANCE_THRESHOLD=0.0,
+    HYBRID_BM25_WEIGHT=0.5,
+    ENABLE_RAG_HYBRID_SEARCH=True,
+    RAG_FULL_CONTEXT=False,
+)
 #: One for all turns of this function.
-app = SimpleNamespace(state=AppState())
+app = SimpleNamespace(
+    state=AppState({"EMBEDDING_FUNCTION": None, "RERANKING_FUNCTION": None, "config": _RETRIEVAL})
+)
 
 
 async def _receive() -> Json:

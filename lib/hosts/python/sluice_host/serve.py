@@ -41,6 +41,7 @@ async def perform_hook(call: Json) -> Json:
         raise RuntimeError("Its valves could not be read for this turn.")
     turn.update(call)
     current_turn.set(turn)
+    channel.running_turn.set(turn.number)
     try:
         result = await run_hook(call, turn)
     except BaseException as error:

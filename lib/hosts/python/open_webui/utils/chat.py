@@ -3,18 +3,14 @@ from typing import Any
 
 from sluice_host import channel
 from sluice_host.channel import Json
-from sluice_host.turn import current_turn
 
 
 async def generate_chat_completion(
     request: Any, form_data: Json, user: object = None, *_: object, **__: object
 ) -> Any:
     """Calls a model as the turn's user, through the other filters' `request` hooks, always."""
-    # A filter that keeps the request on `self` may hold another turn's, so the running task is asked first.
-    turn = current_turn.get()
-    number = turn.number if turn else getattr(request, "scope", {}).get("sluice_turn", 0)
     completion = await channel.request(
-        number, "complete", {key: form_data[key] for key in form_data if key != "metadata"}
+        channel.turn_of(request), "complete", {key: form_data[key] for key in form_data if key != "metadata"}
     )
     if not form_data.get("stream"):
         return completion

@@ -1,8 +1,8 @@
 import { getFile, readFileBytes } from "@/lib/files/store";
 import { route } from "@/lib/http/route";
 
-export const GET = route("caller", async ({ user, id }) => {
-  const { filename, meta } = await getFile(user.id, id);
+export const GET = route("caller", async ({ reader, id }) => {
+  const { filename, meta } = await getFile(reader, id);
   return new Response(new Uint8Array(await readFileBytes(id)), {
     headers: {
       "content-type": meta.content_type,

@@ -1,0 +1,9 @@
+import { z } from "zod";
+import { readBody } from "@/lib/http/parse";
+import { route } from "@/lib/http/route";
+import { addFile, withFiles } from "@/lib/knowledge/records";
+
+export const POST = route("user", async ({ request, user, id }) => {
+  await addFile(user, id, (await readBody(request, z.object({ file_id: z.string() }))).file_id);
+  return withFiles({ user }, id);
+});

@@ -1,0 +1,95 @@
+// Measures indexing and search, on the embedded database or on the empty one that BENCH_DATABASE_URL names.
+// The argument is the largest number of chunks.
+import { PDFDocument } from "pdf-lib";
+import { type Setup, withSluice } from "./sluice";
+
+const CHUNKS_PER_FILE = 250;
+const VOCABULARY = 50_000;
+
+let seed = 1;
+function random(): number {
+  seed = (seed * 48271) % 2147483647;
+  return seed / 2147483647;
+}
+
+/** Made-up words that are as common as real ones, by Zipf's law, from the 50th commonest on. */
+const word = (): string => `w${Math.floor(50 * (VOCABULARY / 50) ** random()).toString(36)}x`;
+const words = (count: number): string => Array.from({ length: count }, word).join(" ");
+
+async function upload({ post }: Setup, name: string, content: string | Uint8Array): Promise<string> {
+  const form = new FormData();
+  form.append("file", new Blob([content as BlobPart]), name);
+  const { id, data } = await post<{ id: string; data: { error?: string } }>(
+    "/api/v1/files?process_in_background=false",
+    form,
+  );
+  if (data.error) throw new Error(data.error);
+  return id;
+}
+
+/** Runs `work` beside a stream of 50 chunks a second, and gives its seconds and the stream's longest pause in ms. */
+async function besideStream({ sluice, token }: Setup, work: () => Promise<unknown>): Promise<string> {
+  const body = JSON.stringify({
+    model: "bench",
+    stream: true,
+    chunks: 1e6,
+    gap: 20,
+    messages: [{ role: "user", content: "Hi" }],
+  });
+  const response = await fetch(`${sluice.url}/v1/chat/completions`, {
+    method: "POST",
+    body,
+    headers: { authorization: `Bearer ${token}` },
+  });
+  const began = performance.now();
+  let [last, longest, done] = [began, 0, false];
+  const working = work().finally(() => {
+    done = true;
+  });
+  for await (const _ of response.body ?? []) {
+    longest = Math.max(longest, performance.now() - last);
+    last = performance.now();
+    if (done) break;
+  }
+  await working;
+  return `${((last - began) / 1000).toFixed(1)} s; the longest gap in a stream meanwhile was ${longest.toFixed(0)} ms`;
+}
+
+await withSluice(process.env.BENCH_DATABASE_URL ?? "", async (setup) => {
+  const { post } = setup;
+  const pdf = await PDFDocument.create();
+  for (let page = 0; page < 300; page++)
+    pdf.addPage().drawText(words(550), { x: 30, y: 800, size: 9, lineHeight: 11, maxWidth: 530 });
+  const bytes = await pdf.save();
+  await upload(setup, "warm.txt", words(10));
+  console.log(
+    `A PDF of 300 pages is indexed in ${await besideStream(setup, () => upload(setup, "long.pdf", bytes))}.`,
+  );
+
+  const { id } = await post<{ id: string }>("/api/v1/knowledge/create", { name: "Bench" });
+  const addFile = async (): Promise<unknown> => {
+    const text = Array.from({ length: CHUNKS_PER_FILE }, () => words(190).slice(0, 990)).join("\n\n");
+    return post(`/api/v1/knowledge/${id}/file/add`, { file_id: await upload(setup, "part.txt", text) });
+  };
+  let chunks = 0;
+  for (let size = 10_000; size <= Number(process.argv[2] ?? 100_000); size *= 10) {
+    for (; chunks < size; chunks += 2 * CHUNKS_PER_FILE) await Promise.all([addFile(), addFile()]);
+    const times: number[] = [];
+    const stream = await besideStream(setup, async () => {
+      while (times.length < 101) {
+        const began = performance.now();
+        const found = await post<{ ids: string[][] }>("/api/v1/retrieval/query/doc", {
+          collection_name: id,
+          query: words(6),
+          k: 5,
+        });
+        if (found.ids[0]?.length !== 5) throw new Error("A query found too little.");
+        times.push(performance.now() - began);
+      }
+    });
+    const [median, slow] = [50, 95].map((at) => times.sort((a, b) => a - b)[at]?.toFixed(1));
+    console.log(
+      `Over ${size} chunks a query takes ${median} ms at the median and ${slow} ms at the 95th percentile: 101 in ${stream}.`,
+    );
+  }
+});

@@ -1,0 +1,50 @@
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
+
+interface Options {
+  accept?: string;
+  /** Shown over the page while files are dragged across it. */
+  hint: string;
+  onFiles(files: File[]): void;
+}
+
+/** Files from the picker, which `open` shows, or dropped anywhere on the page. `elements` must be rendered. */
+export function useFileDrop({ accept, hint, onFiles }: Options): { open(): void; elements: ReactNode } {
+  const picker = useRef<HTMLInputElement>(null);
+  const [dragging, setDragging] = useState(false);
+
+  const onDrag = useEffectEvent((event: DragEvent) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    setDragging(event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null));
+    if (event.type === "drop") onFiles([...event.dataTransfer.files]);
+  });
+  useEffect(() => {
+    const listening = new AbortController();
+    for (const type of ["dragover", "dragleave", "drop"] as const) {
+      addEventListener(type, (event) => onDrag(event), { signal: listening.signal });
+    }
+    return () => listening.abort();
+  }, []);
+
+  const elements = (
+    <>
+      <input
+        ref={picker}
+        type="file"
+        hidden
+        multiple
+        accept={accept}
+        onChange={({ target }) => {
+          onFiles([...(target.files ?? [])]);
+          target.value = "";
+        }}
+      />
+      {dragging && (
+        <div className="pointer-events-none fixed inset-3 z-50 grid place-items-center rounded-2xl border-2 border-primary border-dashed bg-background/90 font-medium text-lg text-primary">
+          {hint}
+        </div>
+      )}
+    </>
+  );
+  return { open: () => picker.current?.click(), elements };
+}

@@ -1,0 +1,98 @@
+import { PNG, pdf } from "../tests/support/documents";
+import { button, expect, reply, say, test } from "./support/fixtures";
+
+test("files are attached by button, drop and paste, and a mark opens its passage", async ({
+  world,
+  signedIn,
+}) => {
+  const page = await signedIn(world.user);
+  const attachments = page.getByRole("list", { name: "Attachments" });
+  const [chooser] = await Promise.all([
+    page.waitForEvent("filechooser"),
+    button(page, "Attach files").click(),
+  ]);
+  await chooser.setFiles([
+    { name: "leave.pdf", mimeType: "application/pdf", buffer: await pdf("Contents", "Leave is 25 days.") },
+    { name: "scan.pdf", mimeType: "application/pdf", buffer: await pdf("") },
+  ]);
+  await expect(attachments.getByRole("alert")).toContainText("may be a scan");
+  await button(page, "Remove scan.pdf").click();
+
+  const transfer = (name: string, bytes: number[]) =>
+    page.evaluateHandle(
+      ([name, bytes]) => {
+        const data = new DataTransfer();
+        data.items.add(new File([new Uint8Array(bytes)], name));
+        return data;
+      },
+      [name, bytes],
+    );
+  await page.dispatchEvent("main", "drop", {
+    dataTransfer: await transfer("notes.md", [...Buffer.from("Dropped notes")]),
+  });
+  await page
+    .getByLabel("Message")
+    .evaluate(
+      (box, clipboardData) =>
+        box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true })),
+      await transfer("photo.png", [...PNG]),
+    );
+  await expect(attachments.getByRole("listitem")).toHaveCount(3);
+  await expect(attachments.getByRole("status")).toHaveCount(0);
+
+  world.provider.replies("You have 25 days [1], not `a[1]` or [9].");
+  await say(page, "How much leave?");
+  expect(JSON.stringify(world.provider.last.messages)).toMatch(
+    /image_url.*Leave is 25 days\..*Dropped notes/,
+  );
+  await expect(attachments).toBeHidden();
+  await page.reload();
+  await expect(page.getByRole("img", { name: "photo.png" })).toBeVisible();
+  await expect(reply(page)).toContainText("not a[1] or [9].");
+  await button(page, "Source 1").click();
+  await expect(page.getByRole("dialog", { name: "leave.pdf" })).toContainText("Page 2Leave is 25 days.");
+});
+
+test("a collection is made, filled, shared, picked with # and attached to a model", async ({
+  world,
+  signedIn,
+}) => {
+  const admin = await signedIn(world.admin);
+  await admin.getByRole("link", { name: "Knowledge" }).click();
+  await button(admin, "New collection").click();
+  await admin.getByLabel("Name").fill("Travel rules");
+  await admin.getByLabel("Who may use it").selectOption("all");
+  await button(admin, "Save").click();
+  await expect(admin.getByText("No files yet")).toBeVisible();
+  await admin
+    .locator("input[type=file]")
+    .setInputFiles({
+      name: "trains.txt",
+      mimeType: "text/plain",
+      buffer: Buffer.from("Trains are booked in second class."),
+    });
+  await expect(admin.getByRole("link", { name: "trains.txt" })).toBeVisible();
+
+  const page = await signedIn(world.user);
+  await page.getByLabel("Message").pressSequentially("#tra");
+  await expect(page.getByRole("option", { name: "Travel rules" })).toBeVisible();
+  await page.keyboard.press("Enter");
+  await expect(page.getByLabel("Message")).toHaveValue("");
+  await say(page, "Which class on a train?");
+  expect(world.provider.record).toContain("second class");
+
+  await admin.goto("/admin/models/edit?id=beta");
+  await admin.getByRole("checkbox", { name: "Travel rules" }).check();
+  await button(admin, "Save").click();
+  await expect(admin).toHaveURL("/admin/models");
+  expect(
+    (await world.user.complete({ model: "beta", messages: [{ role: "user", content: "trains" }] })).sources,
+  ).toHaveLength(1);
+
+  await admin.goto("/admin/connections");
+  await admin.getByLabel("Embedding connection").selectOption("Scripted");
+  await admin.getByLabel("Embedding model").fill("small");
+  await button(admin, "Apply").click();
+  await expect(admin.getByText(/^([1-9]\d*) of \1 passages are embedded/)).toBeVisible();
+  await world.admin.call("/api/v1/retrieval/embedding", { model: null });
+});
