@@ -9,6 +9,8 @@ import type { ToolRound } from "./types";
 export const INTERRUPTED =
   "Error: The call was interrupted before it had a result. It may or may not have taken effect.";
 const REFUSED = "Error: A filter refused this result.";
+/** Where a message ends with a result, a small model copies the result out and does not answer. */
+const USE_RESULTS = "\n\nTools gave the results above. Use them to answer my message in your own words.";
 
 /** The model's message, and one result for each of its calls. */
 export function messagesOf({ calls, refused }: ToolRound, text: string): Message[] {
@@ -69,6 +71,7 @@ export function asPlainMessages(messages: Message[]): Message[] {
   const calls = new Map(
     messages.flatMap(({ tool_calls }) => tool_calls ?? []).map((call) => [call.id, call.function]),
   );
+  const withResults = new Set<number>();
   for (const message of messages) {
     if (message.role !== "tool") {
       if (!message.tool_calls) plain.push(message);
@@ -80,14 +83,19 @@ export function asPlainMessages(messages: Message[]): Message[] {
       "</tool_result",
       "<\\/tool_result",
     );
-    const text = `\n\n<tool_result>\n${inner}\n</tool_result>`;
-    const at = plain.findLastIndex(({ role }) => role === "user");
-    const content = plain[at]?.content ?? "";
-    plain[at === -1 ? plain.length : at] = {
-      ...plain[at],
-      role: "user",
-      content: Array.isArray(content) ? [...content, { type: "text", text }] : content + text,
-    };
+    const last = plain.findLastIndex(({ role }) => role === "user");
+    const at = last === -1 ? plain.length : last;
+    plain[at] = withText(plain[at], `\n\n<tool_result>\n${inner}\n</tool_result>`);
+    withResults.add(at);
   }
-  return plain;
+  return plain.map((message, at) => (withResults.has(at) ? withText(message, USE_RESULTS) : message));
+}
+
+function withText(message: Message | undefined, text: string): Message {
+  const content = message?.content ?? "";
+  return {
+    ...message,
+    role: "user",
+    content: Array.isArray(content) ? [...content, { type: "text", text }] : content + text,
+  };
 }
