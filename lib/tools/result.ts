@@ -2,6 +2,11 @@ import { LIMITS } from "@/lib/core/limits";
 import type { ToolOutput } from "./types";
 
 const IMAGE = /^data:image\/[\w.+-]+;base64,/;
+/**
+ * Where to cut, best first: half of a secret would get past a filter that looks for the whole.
+ * A card's number has spaces in it, and compact JSON has none at all.
+ */
+const BREAKS = [/\n[^\n]*$/, /[,;"][^,;"]*$/, /(?<=\D)\s(?:\S|(?<=\d)\s)*$/, /\s\S*$/];
 
 /** What the model reads, and the images that the user sees. */
 export function toResult({ value, images = [] }: ToolOutput): { text: string; images: string[] } {
@@ -17,8 +22,8 @@ export function toResult({ value, images = [] }: ToolOutput): { text: string; im
 
 export function cut(text: string): string {
   if (text.length <= LIMITS.toolResultLength) return text;
-  // Between words: half of a secret would get past a filter that looks for the whole.
-  const end = text.slice(LIMITS.toolResultLength - 200, LIMITS.toolResultLength).search(/\s\S*$/);
+  const tail = text.slice(LIMITS.toolResultLength - 200, LIMITS.toolResultLength);
+  const end = BREAKS.map((place) => tail.search(place)).find((at) => at !== -1) ?? -1;
   const kept = text
     .slice(0, LIMITS.toolResultLength - (end === -1 ? 0 : 200 - end))
     .replace(/[\ud800-\udbff]$/, "");
