@@ -212,3 +212,40 @@ test("toolkits and filters are saved, listed and exported apart", async () => {
   });
   expect((await world.admin.complete({ tool_ids: ["copy"] })).status).toBe(404);
 });
+
+test("a Python method that is not async may be a generator, start tasks through a helper, or run out of items", async () => {
+  const source = pyTools(`
+    _both = threading.Barrier(2)
+    def meet(self):
+        self._both.wait()
+        yield "Met"
+    def _start(self): asyncio.create_task(asyncio.sleep(0))
+    def starts(self):
+        self._start()
+        return "Started"
+    def first(self): return next(iter([]))`);
+  await world.toolkit("kit", `import threading\n${source}`, { meta: { timeout: 10 } });
+  expect(await results(["meet", {}], ["meet", {}], ["starts", {}], ["first", {}])).toEqual([
+    "Met",
+    "Met",
+    "Started",
+    expect.stringContaining("StopIteration"),
+  ]);
+});
+
+test("a Python spec keeps the prose after its arguments, and null for an Optional without a default", async () => {
+  const source = pyTools(`
+    def find(self, limit: Optional[int]):
+        """Finds things.
+
+        Args:
+            limit: How many.
+
+        Use it sparingly.
+        """
+        return repr(limit)`);
+  const [spec] = (await world.toolkit("kit", source)).specs;
+  expect(spec.description).toBe("Finds things.\n\nUse it sparingly.");
+  expect(spec.parameters.properties.limit.description).toBe("How many.");
+  expect(await results(["find", { limit: null }], ["find", { limit: "2" }])).toEqual(["None", "2"]);
+});

@@ -14,8 +14,10 @@ from pydantic_core import to_jsonable_python
 from .channel import Json
 from .valves import LenientSchema
 
-#: Where the prose ends, in reST's style and in Google's.
-SECTIONS = re.compile(r"^\s*(:param|:returns?|:raises|(Args|Arguments|Parameters|Returns|Raises):\s*$)", re.M)
+#: Where the prose ends in reST's style.
+FIELDS = re.compile(r"^\s*:(?:param|returns?|raises)", re.M)
+#: In Google's style more prose may follow the arguments, such as examples.
+ARGUMENTS = re.compile(r"^( *)(?:Args|Arguments|Parameters): *(?:\n+\1 +\S.*)+\n*", re.M)
 
 
 def inputs_of(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
@@ -52,18 +54,19 @@ def spec_of(name: str, function: Callable[..., Any]) -> Json:
     }
     model = create_model("Inputs", __config__=ConfigDict(arbitrary_types_allowed=True), **fields)
     schema = model.model_json_schema(by_alias=False, schema_generator=LenientSchema)
+    required = schema.get("required", [])
     parameters = {
         "type": "object",
         "properties": {
-            key: _tidy(schema["properties"].get(field, {}), _described(docstring, key))
+            key: _tidy(schema["properties"].get(field, {}), _described(docstring, key), field in required)
             for field, key in names.items()
         },
-        "required": [names[field] for field in schema.get("required", [])],
+        "required": [names[field] for field in required],
         **({"$defs": schema["$defs"]} if "$defs" in schema else {}),
     }
     return {
         "name": name,
-        "description": SECTIONS.split(docstring)[0].strip() or name,
+        "description": ARGUMENTS.sub("", FIELDS.split(docstring)[0]).strip() or name,
         "parameters": json.loads(
             json.dumps(to_jsonable_python(parameters, fallback=str)), parse_constant=lambda _: None
         ),
@@ -93,9 +96,10 @@ def _described(docstring: str, name: str) -> str:
     return " ".join(found[2].split()) if found else ""
 
 
-def _tidy(schema: Json, description: str) -> Json:
+def _tidy(schema: Json, description: str, required: bool) -> Json:
     options = [one for one in schema.get("anyOf", []) if one != {"type": "null"}]
-    if len(options) == 1:
+    # An argument that cannot be left out has no way but null to say "none".
+    if len(options) == 1 and not required:
         schema = {**options[0], **{key: value for key, value in schema.items() if key != "anyOf"}}
     tidy = {key: value for key, value in schema.items() if key != "title" and value is not None}
     return {**tidy, "description": description} if description else tidy

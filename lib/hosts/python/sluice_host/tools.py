@@ -4,12 +4,14 @@ import asyncio
 import inspect
 import json
 import math
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
+from types import CodeType, FunctionType
 from typing import Any
 
 from pydantic_core import to_jsonable_python
 
 from .channel import Json
+from .failure import FILENAME
 from .program import program
 from .tool_specs import field_defaults
 from .turn import Turn
@@ -21,17 +23,17 @@ NEEDS_THE_LOOP = {"create_task", "ensure_future", "get_event_loop", "get_running
 async def run_tool(name: str, given: Json, turn: Turn) -> Json:
     tool = program.tools[name]
     arguments = field_defaults(tool.function) | given | turn.arguments_for(tool)
-    names = getattr(getattr(tool.function, "__code__", None), "co_names", ())
-    if inspect.iscoroutinefunction(tool.function) or NEEDS_THE_LOOP.intersection(names):
-        result = tool.function(**arguments)
+    if inspect.iscoroutinefunction(tool.function) or _needs_the_loop(tool.function, set()):
+        result = _call(tool.function, arguments)
     else:
         # So that the other calls of the round need not wait for it.
-        result = await asyncio.to_thread(lambda: tool.function(**arguments))
+        result = await asyncio.to_thread(_call, tool.function, arguments)
     if inspect.isawaitable(result):
         result = await result
-    if isinstance(result, AsyncIterator | Iterator):
-        items = [one async for one in result] if isinstance(result, AsyncIterator) else list(result)
-        result = "".join(items) if all(isinstance(one, str) for one in items) else items
+    if isinstance(result, AsyncIterator):
+        result = _joined([one async for one in result])
+    elif isinstance(result, Iterator):
+        result = _joined(list(result))
 
     page, *context = result if isinstance(result, tuple) and result else (result,)
     if getattr(page, "media_type", None) == "text/html":
@@ -43,6 +45,34 @@ async def run_tool(name: str, given: Json, turn: Turn) -> Json:
         result = result.body.decode(errors="replace")
     value = _to_json(result)
     return {"value": {"results": value} if isinstance(value, list) else value}
+
+
+def _call(function: Callable[..., Any], arguments: Json) -> Any:
+    """A generator does its work as it is read, so it is read in the same thread."""
+    try:
+        result = function(**arguments)
+    except StopIteration as error:
+        # A future cannot carry this one, and the call would never end.
+        raise RuntimeError("The tool raised StopIteration.") from error
+    return _joined(list(result)) if isinstance(result, Iterator) else result
+
+
+def _joined(items: list[Any]) -> object:
+    return "".join(items) if all(isinstance(one, str) for one in items) else items
+
+
+def _needs_the_loop(function: object, seen: set[CodeType]) -> bool:
+    """Whether it, or a helper in the same source, names something that fails in another thread."""
+    code = function if isinstance(function, CodeType) else getattr(function, "__code__", None)
+    if not code or code in seen or code.co_filename != FILENAME or code.co_flags & inspect.CO_COROUTINE:
+        return False
+    seen.add(code)
+    module = getattr(function, "__globals__", {})
+    named = [inspect.getattr_static(program.instance, name, module.get(name)) for name in code.co_names]
+    helpers = [one for one in (*named, *code.co_consts) if isinstance(one, FunctionType | CodeType)]
+    return bool(NEEDS_THE_LOOP.intersection(code.co_names)) or any(
+        _needs_the_loop(helper, seen) for helper in helpers
+    )
 
 
 def _to_json(value: Any) -> Any:
