@@ -64,13 +64,11 @@ test("a collection is made, filled, shared, picked with # and attached to a mode
   await admin.getByLabel("Who may use it").selectOption("all");
   await button(admin, "Save").click();
   await expect(admin.getByText("No files yet")).toBeVisible();
-  await admin
-    .locator("input[type=file]")
-    .setInputFiles({
-      name: "trains.txt",
-      mimeType: "text/plain",
-      buffer: Buffer.from("Trains are booked in second class."),
-    });
+  await admin.locator("input[type=file]").setInputFiles({
+    name: "trains.txt",
+    mimeType: "text/plain",
+    buffer: Buffer.from("Trains are booked in second class."),
+  });
   await expect(admin.getByRole("link", { name: "trains.txt" })).toBeVisible();
 
   const page = await signedIn(world.user);

@@ -75,15 +75,13 @@ for (const width of [1440, 390]) {
       });
       const stored = await world.admin.upload("leave.md", "Leave is 25 days.");
       await world.admin.call(`/api/v1/knowledge/${id}/file/add`, { file_id: stored.id });
-      await page
-        .locator("input[type=file]")
-        .setInputFiles(
-          ["notes.md", "empty.txt"].map((name, i) => ({
-            name,
-            mimeType: "text/plain",
-            buffer: Buffer.from(i ? "" : "Notes"),
-          })),
-        );
+      await page.locator("input[type=file]").setInputFiles(
+        ["notes.md", "empty.txt"].map((name, i) => ({
+          name,
+          mimeType: "text/plain",
+          buffer: Buffer.from(i ? "" : "Notes"),
+        })),
+      );
       await page.getByLabel("Message").fill("#staff");
       await expect(page.getByText("It is empty")).toBeVisible();
       await expect(page.getByRole("option").first()).toBeVisible();

@@ -143,9 +143,16 @@ test("a held reply shows its tools' names, and neither their arguments nor their
     "f",
     ts(`outlet(body) { mapText(body.messages, (text) => text.replace("hunter2", "[gone]")); }`),
   );
-  provider.rounds(echoes("hunter2"), (call) => call.say("It is hunter2").end());
+  provider.rounds(
+    (call) => call.calls(["echo", { text: "hunter2" }], ["hunter2", {}]),
+    (call) => call.say("It is hunter2").end(),
+  );
   const { chat_id, reply, raw } = await world.user.chat("Hi", WITH);
-  expect(reply.parts).toMatchObject([{ name: "echo", state: "done" }, { text: "It is [gone]" }]);
+  expect(reply.parts).toMatchObject([
+    { name: "echo", state: "done" },
+    { state: "failed" },
+    { text: "It is [gone]" },
+  ]);
   expect(raw + JSON.stringify(await world.user.call(`/api/v1/chats/${chat_id}`))).not.toContain("hunter2");
 });
 
@@ -321,6 +328,13 @@ describe("a model without function calling", () => {
       expect(body.messages[0].content).toMatch(/^Hi\n[\s\S]*Result: \[gone\] clean/);
       expect(JSON.stringify(body.messages)).not.toMatch(/"tool_calls"|"tool"/);
     }
+  });
+
+  test("calls nothing when the caller chooses no tool", async () => {
+    await world.toolkit("kit", ECHO);
+    await world.model("alpha", { params: { function_calling: "legacy" } });
+    await world.user.complete({ ...WITH, tool_choice: "none" });
+    expect(provider.bodies).toEqual([{ model: "alpha", messages: [{ role: "user", content: "Hi" }] }]);
   });
 
   test("is suggested when the provider rejects tools", async () => {

@@ -60,7 +60,7 @@ export function chatAudience(
             type: "tool",
             round: rounds.length - 1,
             ...call,
-            ...(!channel.reply?.held && { arguments: given, result }),
+            ...(channel.reply?.held ? call.unknown && { name: "?" } : { arguments: given, result }),
           },
         }),
       );

@@ -40,3 +40,9 @@ test("mapText sees numbers and escaped text in arguments, and keeps the rest byt
   mapText([message], (text) => (text === "1234" ? "#" : text));
   expect(message).toEqual(call('{"a": "#", "b": "#", "c": 12345678901234567890.0}'));
 });
+
+test("a word after a line end inside a tool's JSON result is found", () => {
+  const message = { role: "tool", content: JSON.stringify({ note: "Number:\n123-45" }) };
+  mapText(message, (text) => text.replace(/\b\d{3}-\d\d/, "[gone]"));
+  expect(JSON.parse(message.content)).toEqual({ note: "Number:\n[gone]" });
+});

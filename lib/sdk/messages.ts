@@ -23,6 +23,15 @@ export function mapText(
 ): void {
   for (const message of [messages ?? []].flat()) {
     const change = (text: string): string => map(text, message);
+    // In a result that is JSON, the `n` of an escaped line end would hide the start of the next word.
+    if (
+      message.role === "tool" &&
+      typeof message.content === "string" &&
+      /^\s*[[{]/.test(message.content) &&
+      message.content.includes("\\")
+    ) {
+      message.content = mapArguments(message.content, change);
+    }
     mapKeys(message, ["content", "reasoning_content", "reasoning", "refusal"], change);
     for (const part of Array.isArray(message.content) ? message.content : []) {
       mapKeys(part, ["text", "refusal"], change);

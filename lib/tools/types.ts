@@ -31,6 +31,8 @@ export interface CallRecord {
   arguments: string;
   /** Gemini's thought signature. */
   extra?: unknown;
+  /** The model made the name up, so it is model text like any other. */
+  unknown?: boolean;
   state: CallState;
   result?: string;
   ms?: number;

@@ -45,11 +45,11 @@ export class Rounds {
   }
 
   async run(body: Body): Promise<void> {
-    if (this.prompted && this.tools.size) await this.plan(body);
+    if (this.prompted && this.tools.size && body.tool_choice !== "none") await this.plan(body);
     const added = namesIn(body.tools);
-    for (;;) {
+    for (let first = true; ; first = false) {
       const payload = await this.prepare(this.withTools(body));
-      if (!this.turn.payload) this.reply.cite(await sourcesOf(this.turn, this.input, payload));
+      if (first) this.reply.cite(await sourcesOf(this.turn, this.input, payload));
       const output = await this.call(payload);
       const { calls, finishReason } = output;
       if (!calls.length || this.limit || finishReason === "length" || finishReason === "content_filter")
@@ -74,6 +74,7 @@ export class Rounds {
       { choices: [{ index: 0, delta: {}, finish_reason: "tool_calls" }] },
     ]);
     const output = await streamRound(this.turn, round, this.reply);
+    this.turn.payload = { model, messages };
     if (output.calls.length) await this.runTools(output);
   }
 
@@ -96,7 +97,10 @@ export class Rounds {
     const tools = [...specs, ...(Array.isArray(body.tools) ? body.tools : [])];
     // A choice that forces a call holds for the first round only, or the model could never answer.
     return {
-      ...(omit(body, this.log.length ? ["tool_choice"] : []) as Body),
+      ...(omit(
+        body,
+        this.prompted && !tools.length ? TOOL_KEYS : this.log.length ? ["tool_choice"] : [],
+      ) as Body),
       messages,
       ...(tools.length > 0 && { tools }),
     };
@@ -163,7 +167,14 @@ export class Rounds {
     return calls.map(({ id: given, function: call, extra_content: extra }) => {
       const id = given && !used.has(given) ? given : callId();
       used.add(id);
-      return { id, name: call?.name ?? "", arguments: call?.arguments || "{}", extra, state: "running" };
+      return {
+        id,
+        name: call?.name ?? "",
+        arguments: call?.arguments || "{}",
+        extra,
+        unknown: !this.tools.has(call?.name ?? "") || undefined,
+        state: "running",
+      };
     });
   }
 }

@@ -16,6 +16,10 @@ export async function generateTitle(turn: Turn, text: string): Promise<string | 
     () => {},
   );
   const answer = completion?.choices[0]?.message.content?.split("</think>").at(-1) ?? "";
-  const line = answer.trim().split("\n")[0] ?? "";
+  const line =
+    answer
+      .replace(/<\/?(title|message)>/gi, "")
+      .trim()
+      .split("\n")[0] ?? "";
   return line.slice(0, 200).replace(/^[\s#*"'“「]*(title:\s*)?["“]?|[\s*"'”」.。]+$/gi, "") || undefined;
 }

@@ -55,22 +55,22 @@ async function read(name: string, bytes: Buffer): Promise<Page[]> {
 }
 
 async function readPdf(bytes: Buffer): Promise<Page[]> {
-// Version 4 is the last that runs on Node 20.
-const { getDocument } = await import("pdfjs-dist/legacy/build/pdf.mjs");
-// Many Chinese PDFs cannot be read without the character maps.
-const cMapUrl = fileURLToPath(new URL("cmaps/", import.meta.resolve("pdfjs-dist/package.json")));
-const text = await getDocument({ data: new Uint8Array(bytes), cMapUrl, isEvalSupported: false }).promise
-.then(async (pdf) => {
-const texts: string[] = [];
-while (texts.length < pdf.numPages) {
-const page = await pdf.getPage(texts.length + 1);
-const { items } = await page.getTextContent();
-texts.push(items.map((item) => ("str" in item ? item.str + (item.hasEOL ? "\n" : "") : "")).join(""));
-page.cleanup();
-}
-return texts;
-})
-.catch(({ name }: Error) => {
+  // Version 4 is the last that runs on Node 20.
+  const { getDocument } = await import("pdfjs-dist/legacy/build/pdf.mjs");
+  // Many Chinese PDFs cannot be read without the character maps.
+  const cMapUrl = fileURLToPath(new URL("cmaps/", import.meta.resolve("pdfjs-dist/package.json")));
+  const text = await getDocument({ data: new Uint8Array(bytes), cMapUrl, isEvalSupported: false })
+    .promise.then(async (pdf) => {
+      const texts: string[] = [];
+      while (texts.length < pdf.numPages) {
+        const page = await pdf.getPage(texts.length + 1);
+        const { items } = await page.getTextContent();
+        texts.push(items.map((item) => ("str" in item ? item.str + (item.hasEOL ? "\n" : "") : "")).join(""));
+        page.cleanup();
+      }
+      return texts;
+    })
+    .catch(({ name }: Error) => {
       throw new Error(
         name === "PasswordException"
           ? "It is encrypted. Save it without a password."
