@@ -1,4 +1,5 @@
 import type { ErrorDetails } from "@/lib/core/errors";
+import { inUserLanguage } from "./server-text";
 
 export class ApiError extends Error {
   constructor(
@@ -6,7 +7,9 @@ export class ApiError extends Error {
     readonly status = 0,
     readonly details: ErrorDetails & { code?: string } = {},
   ) {
-    super(message);
+    super(inUserLanguage(message));
+    const fields = Object.entries(details.fields ?? {}).map(([name, text]) => [name, inUserLanguage(text)]);
+    this.details = { ...details, fields: Object.fromEntries(fields) };
   }
 }
 
@@ -27,6 +30,11 @@ export async function api<T>(path: string, body?: unknown, method = body ? "POST
 
 export function remove(path: string): Promise<unknown> {
   return api(path, undefined, "DELETE");
+}
+
+/** Has the browser save what is at this address. */
+export function saveFrom(href: string, name = ""): void {
+  Object.assign(document.createElement("a"), { href, download: name }).click();
 }
 
 export function functionPath(id: string, rest = ""): string {

@@ -1,10 +1,12 @@
 "use client";
+import { useTranslations } from "next-intl";
 import { ThemeProvider, useTheme } from "next-themes";
 import { Tooltip } from "radix-ui";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
 import { Toaster } from "sonner";
 import { SWRConfig } from "swr";
 import { type ApiError, api } from "./api";
+import { setServerTexts } from "./server-text";
 
 const swr = {
   fetcher: (path: string) => api(path),
@@ -13,9 +15,17 @@ const swr = {
   shouldRetryOnError: ({ status }: ApiError) => status === 0 || status >= 500,
 };
 
-export function Providers({ children }: { children: ReactNode }): ReactNode {
+interface Props {
+  /** For inline scripts, from the page's Content-Security-Policy. */
+  nonce: string | undefined;
+  serverTexts: Record<string, string>;
+  children: ReactNode;
+}
+
+export function Providers({ nonce, serverTexts, children }: Props): ReactNode {
+  useEffect(() => setServerTexts(serverTexts), [serverTexts]);
   return (
-    <ThemeProvider attribute="class" disableTransitionOnChange>
+    <ThemeProvider nonce={nonce} attribute="class" disableTransitionOnChange>
       <SWRConfig value={swr}>
         <Tooltip.Provider delayDuration={300}>{children}</Tooltip.Provider>
         <Toasts />
@@ -25,5 +35,11 @@ export function Providers({ children }: { children: ReactNode }): ReactNode {
 }
 
 function Toasts(): ReactNode {
-  return <Toaster position="top-center" theme={useTheme().resolvedTheme === "dark" ? "dark" : "light"} />;
+  return (
+    <Toaster
+      containerAriaLabel={useTranslations("common")("notifications")}
+      position="top-center"
+      theme={useTheme().resolvedTheme === "dark" ? "dark" : "light"}
+    />
+  );
 }

@@ -1,5 +1,7 @@
+import { sql } from "drizzle-orm";
 import {
   bigint,
+  bigserial,
   boolean,
   customType,
   index,
@@ -31,16 +33,40 @@ export const users = pgTable("users", {
   email: text().notNull().unique(),
   name: text().notNull(),
   role: text().$type<"admin" | "user" | "pending">().notNull(),
-  passwordHash: text().notNull(),
+  /** Null for an account that has only single sign-on. */
+  passwordHash: text(),
+  /** The issuer and the subject, for single sign-on. */
+  subject: text().unique(),
+  /** Raised to end all of the account's sessions. */
+  sessionVersion: integer().notNull().default(0),
   createdAt: time(),
   updatedAt: time(),
 });
+
+export const groups = pgTable("groups", {
+  id: text().primaryKey(),
+  name: text().notNull(),
+  description: text().notNull(),
+});
+
+export const groupMembers = pgTable(
+  "group_members",
+  {
+    userId: owner(),
+    groupId: text()
+      .notNull()
+      .references(() => groups.id, { onDelete: "cascade" }),
+  },
+  (table) => [primaryKey({ columns: [table.userId, table.groupId] })],
+);
 
 export const apiKeys = pgTable(
   "api_keys",
   {
     hash: text().primaryKey(),
+    id: text().notNull(),
     userId: owner(),
+    name: text().notNull(),
     /** The key's last characters, to recognise it by. */
     hint: text().notNull(),
     createdAt: time(),
@@ -121,19 +147,38 @@ export const chats = pgTable(
     tags: json().$type<string[]>().notNull().default([]),
     /** The last message of the branch that is shown. */
     currentId: text().notNull(),
+    pinned: boolean().notNull().default(false),
+    archived: boolean().notNull().default(false),
+    params: json().$type<Record<string, unknown>>().notNull(),
+    /** Counts the changes since `chatWords` was made. */
+    unindexed: integer().notNull().default(1),
     createdAt: time(),
     updatedAt: time(),
   },
-  (table) => [index().on(table.userId, table.updatedAt)],
+  (table) => [
+    index().on(table.userId, table.archived, table.pinned, table.updatedAt, table.id),
+    index("chats_unindexed").on(table.userId).where(sql`${table.unindexed} > 0`),
+  ],
+);
+
+const chatId = () =>
+  text()
+    .notNull()
+    .references(() => chats.id, { onDelete: "cascade" });
+
+export const chatWords = pgTable(
+  "chat_words",
+  { chatId: chatId().primaryKey(), words: customType({ dataType: () => "tsvector" })().notNull() },
+  (table) => [index().using("gin", table.words)],
 );
 
 export const messages = pgTable(
   "messages",
   {
-    chatId: text()
-      .notNull()
-      .references(() => chats.id, { onDelete: "cascade" }),
+    chatId: chatId(),
     id: text().notNull(),
+    /** Puts a chat's messages in the order that they were added. */
+    position: bigserial({ mode: "number" }),
     /** The message as people see it. */
     data: json().notNull(),
     /** Whether the filters have let a user's message through. Only then is it history. */

@@ -54,10 +54,12 @@ test("from an empty server to a filter that changes a chat and an API call", asy
 
   await button(page, "Admin").click();
   await page.getByRole("menuitem", { name: "Settings" }).click();
+  await page.getByRole("tab", { name: "API keys" }).click();
+  await page.getByLabel("Name for a new key").fill("Laptop");
   await button(page, "Create key").click();
-  await expect(page.getByLabel("API key")).toHaveValue(/^sk-\w{48}$/);
+  await expect(page.getByLabel("Your new key")).toHaveValue(/^sk-\w{48}$/);
   const answer = await request.post(`${server.url}/v1/chat/completions`, {
-    headers: { authorization: `Bearer ${await page.getByLabel("API key").inputValue()}` },
+    headers: { authorization: `Bearer ${await page.getByLabel("Your new key").inputValue()}` },
     data: { model: "alpha", messages: [{ role: "user", content: "Hi" }] },
   });
   expect((await answer.json()).choices[0].message.content).toBe("HELLO THERE");

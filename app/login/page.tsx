@@ -6,11 +6,13 @@ import { SignIn } from "@/components/account/sign-in";
 import { Logo } from "@/components/ui/logo";
 import { authenticate } from "@/lib/auth/authenticate";
 import { needsAdmin, needsSetupCode } from "@/lib/auth/setup";
+import { settings } from "@/lib/core/settings";
 
 export default async function LoginPage(): Promise<ReactNode> {
   const given = await headers();
   const user = await authenticate(given);
   if (user && user.role !== "pending") redirect("/");
+  const { OIDC_ISSUER, OIDC_NAME } = settings();
   const first = await needsAdmin();
   return (
     <main className="grid min-h-dvh place-items-center bg-sidebar p-4">
@@ -20,7 +22,11 @@ export default async function LoginPage(): Promise<ReactNode> {
           {user ? (
             <Pending email={user.email} />
           ) : (
-            <SignIn first={first} needsCode={first && needsSetupCode(given)} />
+            <SignIn
+              first={first}
+              needsCode={first && needsSetupCode(given)}
+              provider={OIDC_ISSUER && OIDC_NAME}
+            />
           )}
         </div>
       </div>

@@ -1,15 +1,27 @@
 "use client";
+import { useSearchParams } from "next/navigation";
 import { signIn } from "next-auth/react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
+import type { Refusal } from "@/lib/auth/single-sign-on";
 import { api } from "../api";
 import { Button } from "../ui/button";
 import { TextField } from "../ui/field";
 import { Form, FormError } from "../ui/form";
-import { useAction } from "../use-action";
+import { Notice } from "../ui/notice";
+import { orToast, useAction } from "../use-action";
 
-/** With `first`, there is no account yet, and this form creates the admin's. */
-export function SignIn({ first, needsCode }: { first: boolean; needsCode: boolean }): ReactNode {
+const REFUSALS: Refusal[] = ["sso_no_admin", "sso_no_email", "sso_unverified", "sso_taken"];
+
+interface Props {
+  /** There is no account yet, and this form creates the admin's. */
+  first: boolean;
+  needsCode: boolean;
+  /** The name of the single sign-on provider, if there is one. */
+  provider: string | undefined;
+}
+
+export function SignIn({ first, needsCode, provider }: Props): ReactNode {
   const t = useTranslations("account");
   const [creating, setCreating] = useState(first);
   const action = useAction(async (form: FormData) => {
@@ -22,6 +34,7 @@ export function SignIn({ first, needsCode }: { first: boolean; needsCode: boolea
     }
     location.assign(first ? "/admin/connections" : "/");
   });
+  const failure = useSearchParams().get("error");
   const mode = first ? "first" : creating ? "signUp" : "signIn";
 
   return (
@@ -30,6 +43,15 @@ export function SignIn({ first, needsCode }: { first: boolean; needsCode: boolea
         <h1 className="font-semibold text-lg">{t(`${mode}.title`)}</h1>
         <p className="text-muted-foreground">{t(`${mode}.text`)}</p>
       </div>
+      {failure && <Notice tone="danger">{t(REFUSALS.find((one) => one === failure) ?? "sso_failed")}</Notice>}
+      {provider && !first && (
+        <>
+          <Button className="w-full" onClick={() => orToast(signIn("oidc", { redirectTo: "/" }))}>
+            {t("continueWith", { provider })}
+          </Button>
+          <p className="text-center text-muted-foreground text-xs">{t("or")}</p>
+        </>
+      )}
       {creating && <TextField label={t("name")} name="name" autoComplete="name" error={action.fields.name} />}
       <TextField
         label={t("email")}

@@ -1,13 +1,19 @@
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import useSWR from "swr";
+import type { Directory } from "@/lib/auth/users";
 import { EVERYONE, type Grant, isOpenToAll } from "@/lib/models/access";
-import type { User } from "@/lib/sdk/types";
-import { Checkbox, Field, SearchInput, Select } from "../ui/field";
+import { useShell } from "../shell/context";
+import { Field, Select } from "../ui/field";
 import { Loaded } from "../ui/loaded";
+import { Picker } from "../ui/picker";
 
-/** A longer list of people gets a search field. */
-const SHORT_LIST = 8;
+interface Principal {
+  type: Grant["principal_type"];
+  id: string;
+}
+
+const ALL: Principal = { type: "user", id: "*" };
 
 interface Props {
   /** Null leaves it to the models that a toolkit is attached to. */
@@ -20,41 +26,36 @@ interface Props {
 
 export function AccessField({ grants: given, attachable, personal, onChange }: Props): ReactNode {
   const t = useTranslations("models");
-  const common = useTranslations("common");
+  const self = useShell().user;
   const grants = given ?? [];
   const mode = !given ? "attached" : isOpenToAll(grants) ? "all" : "some";
-  const list = useSWR<{ users: User[] }>(mode === "some" && "/api/v1/users");
-  const [search, setSearch] = useState("");
-  const names = (id: string) => (grant: Grant) =>
-    grant.principal_type === "user" && grant.principal_id === id;
+  const list = useSWR<Directory>(mode === "some" && "/api/v1/users/directory");
+  const names =
+    ({ type, id }: Principal) =>
+    (grant: Grant) =>
+      grant.principal_type === type && grant.principal_id === id;
 
-  function set(id: string, on: boolean): void {
-    const others = grants.filter((grant) => !names(id)(grant));
-    onChange(on ? [...others, { ...EVERYONE, principal_id: id }] : others);
+  function set(principal: Principal, on: boolean): void {
+    const others = grants.filter((grant) => !names(principal)(grant));
+    onChange(
+      on ? [...others, { ...EVERYONE, principal_type: principal.type, principal_id: principal.id }] : others,
+    );
   }
 
-  function people({ users }: { users: User[] }): ReactNode {
-    const candidates = users.filter(({ role }) => personal || role !== "admin");
-    if (!candidates.length) return <p className="text-muted-foreground">{t("onlyAdmins")}</p>;
+  function people({ users, groups }: Directory): ReactNode {
+    const options = [
+      ...groups.map((group) => ({ ...group, type: "group" as const, detail: t("group") })),
+      ...users
+        .filter(({ id, role }) => (personal ? id !== self.id : role !== "admin"))
+        .map(({ id, name, email }) => ({ id, name, type: "user" as const, detail: email })),
+    ];
+    if (!options.length) return <p className="text-muted-foreground">{t("nobodyElse")}</p>;
     return (
-      <>
-        {candidates.length > SHORT_LIST && <SearchInput label={common("search")} onChange={setSearch} />}
-        <div className="max-h-64 space-y-2 overflow-y-auto p-1">
-          {candidates
-            .filter(({ name, email }) => `${name} ${email}`.toLowerCase().includes(search))
-            .map(({ id, name, email }) => (
-              <Checkbox
-                key={id}
-                checked={grants.some(names(id))}
-                onChange={({ target }) => set(id, target.checked)}
-              >
-                <span className="truncate">
-                  {name} <span className="text-muted-foreground">{email}</span>
-                </span>
-              </Checkbox>
-            ))}
-        </div>
-      </>
+      <Picker<(typeof options)[number]>
+        options={options}
+        isChosen={(option) => grants.some(names(option))}
+        onChange={set}
+      />
     );
   }
 
@@ -66,7 +67,7 @@ export function AccessField({ grants: given, attachable, personal, onChange }: P
             {...control}
             value={mode}
             onChange={({ target }) =>
-              target.value === "attached" ? onChange(null) : set("*", target.value === "all")
+              target.value === "attached" ? onChange(null) : set(ALL, target.value === "all")
             }
           >
             {attachable && <option value="attached">{t("whereAttached")}</option>}

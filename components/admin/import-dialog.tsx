@@ -2,6 +2,7 @@ import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import type { ImportFile } from "@/lib/core/import-file";
+import { inUserLanguage } from "../server-text";
 import { Button } from "../ui/button";
 import { Dialog, DialogButtons } from "../ui/dialog";
 import { Checkbox } from "../ui/field";
@@ -62,7 +63,7 @@ export function ImportDialog<T extends { name: string }>({
         {file.problems.map(({ name, message }, i) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: the list never changes
           <Notice key={i} tone="danger" title={t("leftOut", { name })}>
-            {message}
+            {inUserLanguage(message)}
           </Notice>
         ))}
         {entries.map(({ key, item, chosen, error }) => (

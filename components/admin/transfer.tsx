@@ -2,13 +2,13 @@ import { Upload } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import type { ImportFile } from "@/lib/core/import-file";
-import { api } from "../api";
+import { api, saveFrom } from "../api";
 import { Button } from "../ui/button";
 import { useFileDrop } from "../use-file-drop";
 
 export function download(name: string, json: unknown): void {
   const href = URL.createObjectURL(new Blob([JSON.stringify(json, null, 2)], { type: "application/json" }));
-  Object.assign(document.createElement("a"), { href, download: `${name}.json` }).click();
+  saveFrom(href, `${name}.json`);
   URL.revokeObjectURL(href);
 }
 

@@ -46,12 +46,12 @@ export function Attachments({ files }: { files: Attachment[] | undefined }): Rea
   if (!files?.length) return null;
   return (
     <div className="flex flex-wrap items-start gap-2">
-      {[...new Map(files.map((file) => [file.url, file])).values()].map(({ type, url, name }) => {
-        if (type.startsWith("image")) return <ReplyImage key={url} src={url} alt={name} />;
+      {[...new Map(files.map((file) => [file.url || file.name, file]))].map(([key, { type, url, name }]) => {
+        if (type.startsWith("image") && url) return <ReplyImage key={url} src={url} alt={name} />;
         const href = /^(https?:|data:|\/)/i.test(url) ? url : undefined;
         return (
           <a
-            key={url}
+            key={key}
             href={href}
             download={type === "collection" ? undefined : (name ?? true)}
             target="_blank"

@@ -1,57 +1,123 @@
-import { ChevronRight, SlidersHorizontal } from "lucide-react";
+import { ChevronRight } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
+import { type ChatParams, chatParams } from "@/lib/chats/params";
 import type { FilterSummary } from "@/lib/functions/present";
 import type { ModelEntry } from "@/lib/models/entry";
+import { ApiError } from "../api";
 import { Badge } from "../ui/badge";
-import { IconButton } from "../ui/button";
-import { Dialog } from "../ui/dialog";
+import { Button } from "../ui/button";
+import { Dialog, DialogButtons } from "../ui/dialog";
+import { Field, Select, TextArea, TextField } from "../ui/field";
+import { Form, FormError } from "../ui/form";
 import { FilterIcon } from "../ui/picture";
+import { useAction } from "../use-action";
+
+const NUMBERS = ["temperature", "top_p", "max_tokens", "seed"] as const;
+const EFFORTS = ["low", "medium", "high"] as const;
 
 interface Props {
   model: ModelEntry | undefined;
+  params: ChatParams;
+  onSave(params: ChatParams): unknown;
   onOpenValves(filter: FilterSummary): void;
+  onClose(): void;
+}
+
+export default function ChatSettings({ model, params, onSave, onOpenValves, onClose }: Props): ReactNode {
+  const t = useTranslations("chatSettings");
+  const common = useTranslations("common");
+  const action = useAction(async (form: FormData) => {
+    const given = [...form].flatMap(([name, text]) => {
+      const value = NUMBERS.some((one) => one === name)
+        ? Number(String(text).replace(/^(\d),(\d\d?)$/, "$1.$2"))
+        : text;
+      return String(text).trim() ? [[name, value]] : [];
+    });
+    const { data, error } = chatParams.safeParse(Object.fromEntries(given));
+    if (!data) {
+      const wrong = (["system", ...NUMBERS] as const).filter((name) =>
+        error.issues.some(({ path }) => path[0] === name),
+      );
+      throw new ApiError("", 400, {
+        fields: Object.fromEntries(wrong.map((name) => [name, t(`rules.${name}`)])),
+      });
+    }
+    await onSave(data);
+    onClose();
+  });
+  return (
+    <Dialog title={t("title")} onClose={onClose}>
+      <Form action={action}>
+        <Field label={t("system")} hint={t("systemHint")} error={action.fields.system}>
+          {(control) => (
+            <TextArea {...control} name="system" className="min-h-20" defaultValue={params.system} />
+          )}
+        </Field>
+        <div className="grid grid-cols-2 gap-3 sm:grid-cols-3">
+          {NUMBERS.map((name) => (
+            <TextField
+              key={name}
+              name={name}
+              label={t(name)}
+              inputMode="decimal"
+              placeholder={t("default")}
+              defaultValue={params[name]}
+              error={action.fields[name]}
+            />
+          ))}
+          <Field label={t("reasoning_effort")}>
+            {(control) => (
+              <Select {...control} name="reasoning_effort" defaultValue={params.reasoning_effort}>
+                <option value="">{t("default")}</option>
+                {EFFORTS.map((effort) => (
+                  <option key={effort} value={effort}>
+                    {t(`efforts.${effort}`)}
+                  </option>
+                ))}
+              </Select>
+            )}
+          </Field>
+        </div>
+        <UserValves model={model} onOpenValves={onOpenValves} />
+        <FormError of={action} shown={["system", ...NUMBERS]} />
+        <DialogButtons>
+          <Button type="submit" look="primary" busy={action.pending}>
+            {common("save")}
+          </Button>
+        </DialogButtons>
+      </Form>
+    </Dialog>
+  );
 }
 
 /** The way to the user valves of every filter on this model, those that have no chip among them. */
-export function ChatSettings({ model, onOpenValves }: Props): ReactNode {
+function UserValves({ model, onOpenValves }: Pick<Props, "model" | "onOpenValves">): ReactNode {
   const t = useTranslations("filters");
-  const [open, setOpen] = useState(false);
   const alwaysOn = model?.always_on_filters ?? [];
   const filters = [...alwaysOn, ...(model?.filters ?? []), ...(model?.tools ?? [])].filter(
     (filter) => filter.has_user_valves,
   );
+  if (!filters.length) return null;
   return (
-    <>
-      <IconButton label={t("chatSettings")} onClick={() => setOpen(true)}>
-        <SlidersHorizontal />
-      </IconButton>
-      {open && (
-        <Dialog
-          title={t("chatSettings")}
-          description={t(filters.length ? "yourValves" : "noValves")}
-          onClose={() => setOpen(false)}
+    <div className="-mx-2 border-t pt-3">
+      <p className="px-2 pb-1 text-muted-foreground">{t("yourValves")}</p>
+      {filters.map((filter) => (
+        <button
+          key={filter.id}
+          type="button"
+          onClick={() => onOpenValves(filter)}
+          className="flex w-full items-center gap-3 rounded-lg p-2 text-left hover:bg-muted"
         >
-          <div className="-mx-2">
-            {filters.map((filter) => (
-              <button
-                key={filter.id}
-                type="button"
-                onClick={() => onOpenValves(filter)}
-                className="flex w-full items-center gap-3 rounded-lg p-2 text-left hover:bg-muted"
-              >
-                <FilterIcon src={filter.icon} tool={model?.tools?.includes(filter)} className="size-5" />
-                <span className="min-w-0 flex-1">
-                  <span className="block truncate font-medium">{filter.name}</span>
-                  <span className="block truncate text-muted-foreground text-xs">{filter.description}</span>
-                </span>
-                {alwaysOn.includes(filter) && <Badge>{t("alwaysOn")}</Badge>}
-                <ChevronRight className="size-4 text-muted-foreground" />
-              </button>
-            ))}
-          </div>
-        </Dialog>
-      )}
-    </>
+          <FilterIcon src={filter.icon} tool={model?.tools?.includes(filter)} className="size-5" />
+          <span className="min-w-0 flex-1">
+            <span className="block truncate font-medium">{filter.name}</span>
+            <span className="block truncate text-muted-foreground text-xs">{filter.description}</span>
+          </span>
+          {alwaysOn.includes(filter) && <Badge>{t("alwaysOn")}</Badge>}
+          <ChevronRight className="size-4 text-muted-foreground" />
+        </button>
+      ))}
+    </div>
   );
 }

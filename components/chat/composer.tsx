@@ -2,12 +2,14 @@ import { ArrowUp, Square } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { toast } from "sonner";
+import { isComposing, sendsMessage, useShortcut } from "../keys";
 import { IconButton } from "../ui/button";
 import { setSessionValue, useSessionValue } from "../use-session-value";
 import { useAttachments } from "./use-attachments";
 
 interface Props {
   draftKey: string;
+  temporary: boolean;
   /** There is a model to send to. */
   ready: boolean;
   replying: boolean;
@@ -16,11 +18,19 @@ interface Props {
   children: ReactNode;
 }
 
-export function Composer({ draftKey, ready, replying, onSend, onStop, children }: Props): ReactNode {
+export function Composer({
+  draftKey,
+  temporary,
+  ready,
+  replying,
+  onSend,
+  onStop,
+  children,
+}: Props): ReactNode {
   const t = useTranslations("chat");
   const field = useRef<HTMLTextAreaElement>(null);
   const text = useSessionValue<string>(draftKey) ?? "";
-  const attachments = useAttachments(draftKey, text);
+  const attachments = useAttachments(draftKey, text, temporary);
   /** A message that was sent before the list of models arrived waits for it. */
   const [phase, setPhase] = useState<"idle" | "waiting" | "sending">("idle");
 
@@ -53,13 +63,15 @@ export function Composer({ draftKey, ready, replying, onSend, onStop, children }
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    // Safari ends a composition before the key that confirms it arrives, and marks that key with 229.
-    if (event.nativeEvent.isComposing || event.keyCode === 229) return;
+    if (isComposing(event)) return;
     if (attachments.onKeyDown(event)) return void event.preventDefault();
-    if (event.key !== "Enter" || event.shiftKey) return;
+    if (event.key === "ArrowUp" && !text)
+      [...document.querySelectorAll<HTMLElement>("[data-edit]")].at(-1)?.click();
+    else if (sendsMessage(event)) void send();
+    else return;
     event.preventDefault();
-    void send();
   }
+  useShortcut("focus", () => field.current?.focus());
 
   return (
     <div className="relative rounded-2xl border border-control bg-surface shadow-sm has-[textarea:focus]:border-primary">

@@ -7,6 +7,7 @@ import { type Components, defaultRemarkPlugins, Streamdown } from "streamdown/co
 import useSWRImmutable from "swr/immutable";
 import { ReplyImage } from "./attachments";
 import { CitationMark } from "./citations";
+import { withDollarMaths } from "./maths";
 import { remarkMarks } from "./remark-marks";
 
 const COMPONENTS: Components = {
@@ -25,7 +26,11 @@ export default function RenderedMarkdown({ text, growing }: { text: string; grow
       module.createCodePlugin({ themes: ["github-light-default", "github-dark-default"] }),
     ),
   );
-  const plugins = useMemo(() => ({ cjk, code }), [code]);
+  const source = withDollarMaths(text);
+  const { data: maths } = useSWRImmutable(source.includes("$$") && "maths", () =>
+    import("./maths-plugin").then(({ math }) => math),
+  );
+  const plugins = useMemo(() => ({ cjk, code, math: maths }), [code, maths]);
   const translations = useMemo(() => ({ copyCode: t("copy"), copied: t("copied") }), [t]);
   return (
     <Streamdown
@@ -42,7 +47,7 @@ export default function RenderedMarkdown({ text, growing }: { text: string; grow
       isAnimating={growing}
       parseIncompleteMarkdown={growing}
     >
-      {text}
+      {source}
     </Streamdown>
   );
 }

@@ -1,33 +1,35 @@
-import { ArrowRight, CornerDownRight, RotateCw, ShieldCheck, Star } from "lucide-react";
+import { ArrowRight, ShieldCheck, Star } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { memo, type ReactNode } from "react";
 import { type ChatMessage, contentOf } from "@/lib/chats/message";
+import { withoutThinking } from "@/lib/chats/thinking";
 import type { ModelEntry } from "@/lib/models/entry";
-import { Button, IconButton } from "../ui/button";
+import { inUserLanguage } from "../server-text";
 import { CopyButton } from "../ui/copy-button";
-import { Disclosure } from "../ui/disclosure";
+
 import { Notice } from "../ui/notice";
 import { ModelIcon } from "../ui/picture";
 import { Attachments } from "./attachments";
 import { Citations, SourceList } from "./citations";
 import { CodeExecutions } from "./code-executions";
-import { Markdown } from "./markdown";
+import { CONTROLS, FollowUps, Regenerate, TokenCount, Versions } from "./message-controls";
 import { Embed } from "./sandbox";
 import { StatusLine } from "./status-line";
+import { Reasoning, ReplyText } from "./text-part";
 import { ToolCard } from "./tool-card";
 
 interface Props {
   message: ChatMessage;
   models: ModelEntry[];
-  /** Given to the chat's last reply. */
-  onSend?(text?: string): void;
+  siblings: string[] | undefined;
+  last: boolean;
 }
 
-export const Reply = memo(function Reply({ message, models, onSend }: Props): ReactNode {
+export const Reply = memo(function Reply({ message, models, siblings, last }: Props): ReactNode {
   const t = useTranslations("chat");
   const { parts, state, error, routedTo, statusHistory = [] } = message;
   const streaming = state === "streaming";
-  const text = contentOf(message);
+  const text = streaming ? "" : withoutThinking(contentOf(message));
   const entry = (id: string | undefined): ModelEntry | undefined => models.find((model) => model.id === id);
   const ending = state === "stopped" || state === "interrupted" ? state : message.finishReason;
   // Nothing is growing: the model has yet to begin, or to go on after its tools.
@@ -63,23 +65,9 @@ export const Reply = memo(function Reply({ message, models, onSend }: Props): Re
         {parts.map((part, i) => {
           const growing = streaming && i === parts.length - 1;
           if (part.type === "tool") return <ToolCard key={part.id} call={part} />;
-          const markdown = <Markdown text={part.text} growing={growing} />;
-          return (
-            // biome-ignore lint/suspicious/noArrayIndexKey: parts are only ever added at the end
-            <div key={i}>
-              {part.type === "text" ? (
-                markdown
-              ) : (
-                <Disclosure
-                  summary={
-                    <span className={growing ? "shimmer" : ""}>{t(growing ? "thinking" : "reasoning")}</span>
-                  }
-                >
-                  <div className="border-l-2 pl-3 text-muted-foreground text-sm">{markdown}</div>
-                </Disclosure>
-              )}
-            </div>
-          );
+          const Text = part.type === "text" ? ReplyText : Reasoning;
+          // biome-ignore lint/suspicious/noArrayIndexKey: parts are only ever added at the end
+          return <Text key={i} text={part.text} growing={growing} />;
         })}
 
         {streaming && message.held && (
@@ -106,27 +94,18 @@ export const Reply = memo(function Reply({ message, models, onSend }: Props): Re
               error.filter &&
               t(error.code === "filter_refused" ? "refusedBy" : "failedIn", { name: error.filter.name })
             }
-            action={
-              onSend &&
-              !streaming && (
-                <Button small onClick={() => onSend()}>
-                  {t("retry")}
-                </Button>
-              )
-            }
+            action={last && !streaming && <Regenerate id={message.id} retry />}
           >
-            {error.message}
+            {inUserLanguage(error.message)}
           </Notice>
         )}
 
-        {!streaming && (text || !error) && (
-          <div className="-ml-1.5 flex flex-wrap items-center gap-0.5 text-muted-foreground text-xs">
+        {!streaming && (
+          <div className={`${CONTROLS} -ml-1.5 empty:hidden`}>
+            <Versions id={message.id} siblings={siblings} />
             {text && <CopyButton text={text} small />}
-            {onSend && !error && !text && (
-              <IconButton label={t("regenerate")} small onClick={() => onSend()}>
-                <RotateCw />
-              </IconButton>
-            )}
+            {!(error && last) && <Regenerate id={message.id} />}
+            <TokenCount usage={message.usage} />
             {(ending === "stopped" ||
               ending === "interrupted" ||
               ending === "length" ||
@@ -136,21 +115,7 @@ export const Reply = memo(function Reply({ message, models, onSend }: Props): Re
           </div>
         )}
 
-        {onSend && !streaming && (
-          <div className="flex flex-col items-start gap-1.5 empty:hidden">
-            {[...new Set(message.followUps)].map((suggestion) => (
-              <button
-                key={suggestion}
-                type="button"
-                onClick={() => onSend(suggestion)}
-                className="wrap-anywhere flex items-center gap-2 rounded-xl border px-3 py-1.5 text-left text-sm hover:bg-muted"
-              >
-                <CornerDownRight className="size-3.5 shrink-0 text-muted-foreground" />
-                {suggestion}
-              </button>
-            ))}
-          </div>
-        )}
+        {last && <FollowUps suggestions={message.followUps} />}
       </article>
     </Citations>
   );

@@ -1,6 +1,7 @@
 import { Library, Paperclip } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type KeyboardEvent, type ReactNode, useId, useState } from "react";
+import { toast } from "sonner";
 import useSWR from "swr";
 import type { Knowledge } from "@/lib/knowledge/records";
 import { remove } from "../api";
@@ -33,7 +34,7 @@ interface Attachments {
 }
 
 /** The files of a draft, and the collections that a `#` at the end of its text offers. */
-export function useAttachments(draftKey: string, text: string): Attachments {
+export function useAttachments(draftKey: string, text: string, temporary: boolean): Attachments {
   const t = useTranslations("files");
   const key = `${draftKey}:files`;
   const attached = useSessionValue<Attached[]>(key) ?? [];
@@ -42,9 +43,11 @@ export function useAttachments(draftKey: string, text: string): Attachments {
     readSessionValue<Attached[]>(key)?.filter((one) => one.id !== id) ?? [];
   const attach = (one: Attached): void => setSessionValue(key, [...without(one.id), one]);
   const add = (files: File[]): void =>
-    upload(files, ({ id, filename, meta }) =>
-      attach({ id, name: filename, type: meta.content_type.split("/")[0] ?? "" }),
-    );
+    temporary
+      ? void toast.info(t("notWhenTemporary"))
+      : upload(files, ({ id, filename, meta }) =>
+          attach({ id, name: filename, type: meta.content_type.split("/")[0] ?? "" }),
+        );
   const drop = useFileDrop({ hint: t("drop"), onFiles: add });
 
   const listId = useId();
@@ -127,7 +130,12 @@ export function useAttachments(draftKey: string, text: string): Attachments {
     activeOption: options.length ? `${listId}-${at}` : undefined,
     above,
     button: (
-      <IconButton label={t("attach")} tip={t("attachTip")} className="rounded-full!" onClick={drop.open}>
+      <IconButton
+        label={t("attach")}
+        tip={t("attachTip")}
+        className="rounded-full!"
+        onClick={temporary ? () => add([]) : drop.open}
+      >
         <Paperclip />
       </IconButton>
     ),

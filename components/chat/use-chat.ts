@@ -3,10 +3,19 @@ import { toast } from "sonner";
 import { applyEvent, type ChatEvent, type ChatState, type Notice } from "@/lib/chats/events";
 import type { ChatMessage } from "@/lib/chats/message";
 import { type ApiError, api } from "../api";
-import { refreshChatList } from "../shell/chat-list";
+import { refreshChatList } from "../shell/use-chat-list";
 import { execute } from "./sandbox";
 
-const NEW_CHAT: ChatState = { title: "", tags: [], messages: [], questions: [] };
+const NEW_CHAT: ChatState = {
+  title: "",
+  tags: [],
+  pinned: false,
+  archived: false,
+  params: {},
+  messages: [],
+  forks: [],
+  questions: [],
+};
 /** Events are drawn together, at most this often. */
 const FRAME_MS = 30;
 const RECONNECT_MS = 2000;

@@ -1,4 +1,4 @@
-import { Unplug } from "lucide-react";
+import { MessageCircleDashed, Unplug } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import type { ModelEntry } from "@/lib/models/entry";
@@ -7,7 +7,13 @@ import { LinkButton } from "../ui/button";
 import { Empty } from "../ui/empty";
 import { ModelIcon } from "../ui/picture";
 
-export function Welcome({ model }: { model: ModelEntry | undefined }): ReactNode {
+export function Welcome({
+  model,
+  temporary,
+}: {
+  model: ModelEntry | undefined;
+  temporary: boolean;
+}): ReactNode {
   const t = useTranslations("chat");
   const admin = useShell().user.role === "admin";
   const connect = admin && <LinkButton href="/admin/connections">{t("connect")}</LinkButton>;
@@ -18,6 +24,8 @@ export function Welcome({ model }: { model: ModelEntry | undefined }): ReactNode
       </Empty>
     );
   }
+  if (temporary)
+    return <Empty icon={<MessageCircleDashed />} title={t("temporary")} text={t("temporaryText")} />;
   const echo = model.id === "echo";
   return (
     <div className="flex max-w-md flex-col items-center gap-3 py-6 text-center">

@@ -4,6 +4,7 @@ import { isObject } from "@/lib/core/json";
 import { LIMITS, megabytes } from "@/lib/core/limits";
 import type { FileRecord } from "@/lib/files/store";
 import { remove } from "../api";
+import { inUserLanguage } from "../server-text";
 
 export interface Upload {
   key: number;
@@ -53,7 +54,7 @@ export function useUploads(): {
         await onReady(stored);
         dismiss();
       } catch (thrown) {
-        patch({ error: (thrown as Error).message });
+        patch({ error: inUserLanguage((thrown as Error).message) });
         await remove(`/api/v1/files/${stored.id}`).catch(() => {});
       }
     };

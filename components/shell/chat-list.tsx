@@ -1,95 +1,91 @@
 import clsx from "clsx";
-import { Trash2 } from "lucide-react";
 import Link from "next/link";
-import { usePathname, useRouter } from "next/navigation";
-import { useTranslations } from "next-intl";
-import { type ReactNode, useEffect, useState } from "react";
-import useSWRInfinite from "swr/infinite";
-import { CHATS_PER_PAGE, type ChatSummary } from "@/lib/chats/events";
-import { remove } from "../api";
-import { Button } from "../ui/button";
-import { ConfirmDialog } from "../ui/dialog";
+import { usePathname } from "next/navigation";
+import { useLocale, useTranslations } from "next-intl";
+import { memo, type ReactNode, useMemo } from "react";
+import type { ChatSummary } from "@/lib/chats/events";
+import { LoadMore } from "../ui/load-more";
 import { Loaded } from "../ui/loaded";
-import { MenuItem, RowMenu } from "../ui/menu";
+import { ChatMenu } from "./chat-menu";
+import { useChatList } from "./use-chat-list";
 
-const CHANGED = "sluice:chats";
+/** Each with the days that it reaches back from today's start. */
+const PERIODS = [
+  ["today", 0],
+  ["yesterday", 1],
+  ["week", 7],
+  ["month", 30],
+] as const;
 
-export function refreshChatList(): void {
-  dispatchEvent(new Event(CHANGED));
-}
-
-export function ChatList({ onLeave }: { onLeave?(): void }): ReactNode {
-  const t = useTranslations();
+export function ChatList({ archived = false, onLeave }: { archived?: boolean; onLeave?(): void }): ReactNode {
+  const t = useTranslations("sidebar");
   const path = usePathname();
-  const router = useRouter();
-  const pages = useSWRInfinite<ChatSummary[]>((page) => `/api/v1/chats?page=${page + 1}`);
-  const { mutate } = pages;
-  const [deleting, setDeleting] = useState<ChatSummary>();
+  const list = useChatList(archived);
+  const locale = useLocale();
+  const months = useMemo(() => new Intl.DateTimeFormat(locale, { year: "numeric", month: "long" }), [locale]);
 
-  useEffect(() => {
-    const refresh = (): void => void mutate();
-    addEventListener(CHANGED, refresh);
-    return () => removeEventListener(CHANGED, refresh);
-  }, [mutate]);
-
-  async function deleteChat({ id }: ChatSummary): Promise<void> {
-    await remove(`/api/v1/chats/${id}`);
-    if (path === `/c/${id}`) router.replace("/");
-    refreshChatList();
+  function grouped(chats: ChatSummary[]): [string, ChatSummary[]][] {
+    const now = new Date();
+    const since = (days: number): number =>
+      new Date(now.getFullYear(), now.getMonth(), now.getDate() - days).getTime();
+    const groups = new Map<string, ChatSummary[]>();
+    for (const chat of chats) {
+      const time = chat.updated_at * 1000;
+      const period = chat.pinned ? "pinned" : PERIODS.find(([, days]) => time >= since(days))?.[0];
+      const name = period ? t(`periods.${period}`) : months.format(time);
+      if (!groups.has(name)) groups.set(name, []);
+      groups.get(name)?.push(chat);
+    }
+    return [...groups];
   }
 
-  const row = (chat: ChatSummary): ReactNode => {
-    const current = path === `/c/${chat.id}`;
-    return (
-      <li
-        key={chat.id}
-        className={clsx("group flex items-center rounded-lg pr-1 hover:bg-muted", current && "bg-muted")}
-      >
-        <Link
-          href={`/c/${chat.id}`}
-          prefetch={false}
-          aria-current={current ? "page" : undefined}
-          className="min-w-0 flex-1 truncate rounded-lg px-2.5 py-2 -outline-offset-2"
-          onClick={onLeave}
-        >
-          {chat.title}
-        </Link>
-        <div className="flex pointer-fine:opacity-0 focus-within:opacity-100 group-hover:opacity-100 has-aria-expanded:opacity-100">
-          <RowMenu name={chat.title} small>
-            <MenuItem icon={<Trash2 />} danger onSelect={() => setDeleting(chat)}>
-              {t("common.delete")}
-            </MenuItem>
-          </RowMenu>
-        </div>
-      </li>
-    );
-  };
-
   return (
-    <div className="mt-3 min-h-0 flex-1 overflow-y-auto">
-      <h2 className="px-2.5 pb-1 font-medium text-muted-foreground text-xs">{t("sidebar.chats")}</h2>
-      <Loaded from={pages}>
-        {(data) => (
-          <>
-            {!data[0]?.length && <p className="px-2.5 py-2 text-muted-foreground">{t("sidebar.noChats")}</p>}
-            <ul>{[...new Map(data.flat().map((chat) => [chat.id, chat])).values()].map(row)}</ul>
-            {data.at(-1)?.length === CHATS_PER_PAGE && (
-              <Button look="quiet" className="w-full" onClick={() => pages.setSize(pages.size + 1)}>
-                {t("sidebar.older")}
-              </Button>
-            )}
-          </>
-        )}
-      </Loaded>
-      {deleting && (
-        <ConfirmDialog
-          title={t("sidebar.deleteTitle")}
-          description={t("sidebar.deleteText", { title: deleting.title })}
-          verb={t("common.delete")}
-          onConfirm={() => deleteChat(deleting)}
-          onClose={() => setDeleting(undefined)}
-        />
+    <Loaded from={list}>
+      {(chats) => (
+        <>
+          {!chats.length && (
+            <p className="px-2.5 py-2 text-muted-foreground">{t(archived ? "noArchived" : "noChats")}</p>
+          )}
+          {grouped(chats).map(([name, members]) => (
+            <div key={name} className="pb-3">
+              <h2 className="px-2.5 pb-1 font-medium text-muted-foreground text-xs">{name}</h2>
+              <ul aria-label={name}>
+                {members.map((chat) => (
+                  <ChatRow key={chat.id} {...chat} current={path === `/c/${chat.id}`} onLeave={onLeave} />
+                ))}
+              </ul>
+            </div>
+          ))}
+          {list.more && (
+            <LoadMore key={chats.length} onMore={list.more}>
+              {t("older")}
+            </LoadMore>
+          )}
+        </>
       )}
-    </div>
+    </Loaded>
   );
 }
+
+const ChatRow = memo(function ChatRow({
+  current,
+  onLeave,
+  ...chat
+}: ChatSummary & { current: boolean; onLeave?(): void }): ReactNode {
+  return (
+    <li className={clsx("group flex items-center rounded-lg pr-1 hover:bg-muted", current && "bg-muted")}>
+      <Link
+        href={`/c/${chat.id}`}
+        prefetch={false}
+        aria-current={current ? "page" : undefined}
+        className="min-w-0 flex-1 truncate rounded-lg px-2.5 py-2 -outline-offset-2"
+        onClick={onLeave}
+      >
+        {chat.title}
+      </Link>
+      <div className="flex pointer-fine:opacity-0 focus-within:opacity-100 group-hover:opacity-100 has-aria-expanded:opacity-100">
+        <ChatMenu chat={chat} />
+      </div>
+    </li>
+  );
+});

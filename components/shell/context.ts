@@ -1,10 +1,14 @@
 import { createContext, use } from "react";
 import type { User } from "@/lib/sdk/types";
 
+export type ShellDialog = "search" | "archive" | "settings" | "shortcuts";
+
 interface Shell {
   user: User;
-  /** Opens the sidebar where it is a drawer. */
-  openSidebar(): void;
+  /** On a wide screen, where it is not a drawer. */
+  sidebarHidden: boolean;
+  toggleSidebar(): void;
+  open(dialog: ShellDialog): void;
 }
 
 export const ShellContext = createContext<Shell | undefined>(undefined);

@@ -1,35 +1,74 @@
 "use client";
+import clsx from "clsx";
+import dynamic from "next/dynamic";
+import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
-import { Dialog } from "radix-ui";
+import { Dialog as Drawer } from "radix-ui";
 import { type ReactNode, useMemo, useState } from "react";
 import type { User } from "@/lib/sdk/types";
-import { ShellContext } from "./context";
+import { useShortcut } from "../keys";
+import { Dialog } from "../ui/dialog";
+import { ChatList } from "./chat-list";
+import { ShellContext, type ShellDialog } from "./context";
+import Search from "./search";
+import { Shortcuts } from "./shortcuts";
 import { Sidebar } from "./sidebar";
+
+const Settings = dynamic(() => import("../account/settings"), { ssr: false });
 
 export function Shell({ user, children }: { user: User; children: ReactNode }): ReactNode {
   const t = useTranslations("sidebar");
+  const router = useRouter();
   const [drawer, setDrawer] = useState(false);
-  const shell = useMemo(() => ({ user, openSidebar: () => setDrawer(true) }), [user]);
+  const [sidebarHidden, setSidebarHidden] = useState(false);
+  const [dialog, setDialog] = useState<ShellDialog>();
+  const shell = useMemo(
+    () => ({
+      user,
+      sidebarHidden,
+      toggleSidebar: () =>
+        (matchMedia("(min-width: 48rem)").matches ? setSidebarHidden : setDrawer)((now) => !now),
+      open(wanted: ShellDialog) {
+        setDrawer(false);
+        setDialog(wanted);
+      },
+    }),
+    [user, sidebarHidden],
+  );
+  const close = (): void => setDialog(undefined);
+  useShortcut("newChat", () => router.push("/"));
+  useShortcut("search", () => setDialog("search"));
+  useShortcut("sidebar", shell.toggleSidebar);
+  useShortcut("help", () => setDialog("shortcuts"));
+
   return (
     <ShellContext value={shell}>
       <div className="flex h-dvh overflow-hidden">
-        <div className="hidden w-64 shrink-0 border-r md:block">
+        <div className={clsx("hidden w-64 shrink-0 border-r", !sidebarHidden && "md:block")}>
           <Sidebar />
         </div>
-        <Dialog.Root open={drawer} onOpenChange={setDrawer}>
-          <Dialog.Portal>
-            <Dialog.Overlay className="fixed inset-0 z-30 bg-black/45" />
-            <Dialog.Content
+        <Drawer.Root open={drawer} onOpenChange={setDrawer}>
+          <Drawer.Portal>
+            <Drawer.Overlay className="fixed inset-0 z-30 bg-black/45" />
+            <Drawer.Content
               aria-describedby={undefined}
               className="fixed inset-y-0 left-0 z-30 w-72 shadow-xl"
             >
-              <Dialog.Title className="sr-only">{t("name")}</Dialog.Title>
+              <Drawer.Title className="sr-only">{t("name")}</Drawer.Title>
               <Sidebar onLeave={() => setDrawer(false)} />
-            </Dialog.Content>
-          </Dialog.Portal>
-        </Dialog.Root>
+            </Drawer.Content>
+          </Drawer.Portal>
+        </Drawer.Root>
         <main className="flex min-w-0 flex-1 flex-col">{children}</main>
       </div>
+      {dialog === "search" && <Search onClose={close} />}
+      {dialog === "settings" && <Settings onClose={close} />}
+      {dialog === "shortcuts" && <Shortcuts onClose={close} />}
+      {dialog === "archive" && (
+        <Dialog title={t("archived")} onClose={close}>
+          <ChatList archived onLeave={close} />
+        </Dialog>
+      )}
     </ShellContext>
   );
 }

@@ -1,11 +1,21 @@
 import clsx from "clsx";
-import { Library, LogOut, Settings as SettingsIcon, Shield, SquarePen } from "lucide-react";
+import {
+  Archive,
+  Keyboard,
+  Library,
+  LogOut,
+  PanelLeftClose,
+  Search,
+  Settings,
+  Shield,
+  SquarePen,
+} from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
-import { Settings } from "../account/settings";
+import type { ReactNode } from "react";
 import { signOut } from "../account/sign-out";
+import { IconButton } from "../ui/button";
 import { Logo } from "../ui/logo";
 import { Menu, MenuItem } from "../ui/menu";
 import { orToast } from "../use-action";
@@ -16,10 +26,10 @@ const ROW = "flex h-9 w-full shrink-0 items-center gap-2.5 rounded-lg px-2.5 hov
 
 export function Sidebar({ onLeave }: { onLeave?(): void }): ReactNode {
   const t = useTranslations();
-  const { user } = useShell();
+  const { user, open, toggleSidebar } = useShell();
   const path = usePathname();
   const inAdmin = path.startsWith("/admin");
-  const [settings, setSettings] = useState(false);
+
   const account = (
     <button type="button" className={ROW}>
       <span
@@ -33,11 +43,20 @@ export function Sidebar({ onLeave }: { onLeave?(): void }): ReactNode {
   );
   return (
     <nav aria-label={t("sidebar.name")} className="flex h-full flex-col gap-0.5 bg-sidebar p-2">
-      <Logo className="h-10 shrink-0 px-1.5 text-base" />
+      <div className="flex h-10 shrink-0 items-center justify-between pl-1.5">
+        <Logo className="text-base" />
+        <IconButton label={t("sidebar.close")} tip={null} onClick={toggleSidebar}>
+          <PanelLeftClose />
+        </IconButton>
+      </div>
       <Link href="/" className={clsx(ROW, "mt-2 font-medium")} onClick={onLeave}>
         <SquarePen />
         {t("sidebar.newChat")}
       </Link>
+      <button type="button" className={ROW} onClick={() => open("search")}>
+        <Search />
+        {t("sidebar.search")}
+      </button>
       <Link
         href="/knowledge"
         className={clsx(ROW, path === "/knowledge" && "bg-muted font-medium")}
@@ -46,7 +65,9 @@ export function Sidebar({ onLeave }: { onLeave?(): void }): ReactNode {
         <Library />
         {t("knowledge.title")}
       </Link>
-      <ChatList onLeave={onLeave} />
+      <div className="mt-3 min-h-0 flex-1 overflow-y-auto">
+        <ChatList onLeave={onLeave} />
+      </div>
       {user.role === "admin" && (
         <Link
           href="/admin/functions"
@@ -58,14 +79,19 @@ export function Sidebar({ onLeave }: { onLeave?(): void }): ReactNode {
         </Link>
       )}
       <Menu trigger={account}>
-        <MenuItem icon={<SettingsIcon />} onSelect={() => setSettings(true)}>
+        <MenuItem icon={<Settings />} onSelect={() => open("settings")}>
           {t("settings.title")}
+        </MenuItem>
+        <MenuItem icon={<Archive />} onSelect={() => open("archive")}>
+          {t("sidebar.archived")}
+        </MenuItem>
+        <MenuItem icon={<Keyboard />} onSelect={() => open("shortcuts")}>
+          {t("shortcuts.title")}
         </MenuItem>
         <MenuItem icon={<LogOut />} onSelect={() => orToast(signOut())}>
           {t("account.signOut")}
         </MenuItem>
       </Menu>
-      {settings && <Settings onClose={() => setSettings(false)} />}
     </nav>
   );
 }

@@ -3,7 +3,7 @@ import { X } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { Dialog as Primitive } from "radix-ui";
 import { type ReactNode, useState } from "react";
-import { useAction } from "../use-action";
+import { type Action, useAction } from "../use-action";
 import { Button, IconButton } from "./button";
 import { Form, FormError } from "./form";
 
@@ -14,7 +14,7 @@ interface Props {
   /** It may open while someone is typing, so no control gets the focus: their next key would answer it. */
   unasked?: boolean;
   onClose(): void;
-  children: ReactNode;
+  children?: ReactNode;
 }
 
 /** Open for as long as it is rendered. A click beside it does not close it, because that would lose input. */
@@ -83,23 +83,37 @@ export function DialogButtons({
   );
 }
 
-interface ConfirmProps extends Pick<Props, "title" | "description" | "onClose"> {
-  verb: string;
-  onConfirm(): Promise<unknown>;
+interface FormProps extends Props {
+  action: Action<[FormData]>;
+  /** The fields that show their own errors. */
+  shown?: string[];
+  /** What its button says, if not Save. */
+  verb?: string;
+  danger?: boolean;
 }
 
-export function ConfirmDialog({ verb, onConfirm, ...dialog }: ConfirmProps): ReactNode {
-  const action = useAction(() => onConfirm().then(dialog.onClose));
+export function FormDialog({ action, shown, verb, danger, children, ...dialog }: FormProps): ReactNode {
+  const t = useTranslations("common");
   return (
     <Dialog {...dialog}>
       <Form action={action}>
-        <FormError of={action} />
+        {children}
+        <FormError of={action} shown={shown} />
         <DialogButtons>
-          <Button type="submit" look="danger" busy={action.pending}>
-            {verb}
+          <Button type="submit" look={danger ? "danger" : "primary"} busy={action.pending}>
+            {verb ?? t("save")}
           </Button>
         </DialogButtons>
       </Form>
     </Dialog>
   );
+}
+
+interface ConfirmProps extends Pick<Props, "title" | "description" | "onClose"> {
+  verb: string;
+  onConfirm(): Promise<unknown>;
+}
+
+export function ConfirmDialog({ onConfirm, ...dialog }: ConfirmProps): ReactNode {
+  return <FormDialog danger action={useAction(() => onConfirm().then(dialog.onClose))} {...dialog} />;
 }

@@ -1,10 +1,13 @@
-import { test as base, expect, type Page } from "@playwright/test";
+import { type BrowserContextOptions, test as base, expect, type Page } from "@playwright/test";
 import type { Client } from "../../tests/support/client";
 import { World } from "../../tests/support/world";
 
 export { expect };
 
-export const test = base.extend<{ world: World; signedIn(as: Client): Promise<Page> }, { shared: World }>({
+export const test = base.extend<
+  { world: World; signedIn(as: Client, options?: BrowserContextOptions): Promise<Page> },
+  { shared: World }
+>({
   shared: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
     async ({}, provide) => {
@@ -24,12 +27,12 @@ export const test = base.extend<{ world: World; signedIn(as: Client): Promise<Pa
   signedIn: async ({ browser, world }, provide) => {
     const pages: Page[] = [];
     const errors: string[] = [];
-    await provide(async ({ token }) => {
-      const page = await (await browser.newContext({ baseURL: world.server.url })).newPage();
+    await provide(async ({ token }, options) => {
+      const page = await (await browser.newContext({ baseURL: world.server.url, ...options })).newPage();
       pages.push(page.on("pageerror", (error) => errors.push(error.message)));
       await page.context().addCookies([{ name: "token", value: token, url: world.server.url }]);
       await page.goto("/");
-      await expect(modelPicker(page)).not.toHaveText("Choose a model");
+      await expect(modelPicker(page)).not.toHaveText(/Choose a model|选择模型/);
       return page;
     });
     for (const page of pages) await page.context().close();
@@ -37,7 +40,7 @@ export const test = base.extend<{ world: World; signedIn(as: Client): Promise<Pa
   },
 });
 
-export const modelPicker = (page: Page) => page.getByRole("combobox", { name: "Model" });
+export const modelPicker = (page: Page) => page.getByRole("combobox", { name: /^(Model|模型)$/ });
 export const button = (page: Pick<Page, "getByRole">, name: string) =>
   page.getByRole("button", { name, exact: true });
 export const reply = (page: Page) => page.getByRole("article").last();
@@ -50,7 +53,7 @@ export async function pickModel(page: Page, name: string) {
 /** Sends a message, and waits until its reply has begun. */
 export async function ask(page: Page, text: string) {
   const before = await page.getByRole("article").count();
-  await page.getByLabel("Message").fill(text);
+  await page.getByLabel(/^(Message|消息)$/).fill(text);
   await page.keyboard.press("Enter");
   await expect(page.getByRole("article")).toHaveCount(before + 2);
 }
@@ -65,4 +68,15 @@ export async function paste(page: Page, source: string) {
   await page.getByRole("textbox", { name: "Source code" }).click();
   await page.keyboard.press("ControlOrMeta+a");
   await page.keyboard.insertText(source);
+}
+
+export async function fromAccountMenu(page: Page, account: string, item: string) {
+  await page.getByRole("button", { name: account }).click();
+  await page.getByRole("menuitem", { name: item }).click();
+}
+
+/** Imports a chat as the account's latest, and opens it. */
+export async function openImported(page: Page, client: Client, chat: object) {
+  await client.call("/api/v1/chats/import", { ...chat, updated_at: Date.now() });
+  await page.goto(`/c/${(await client.call("/api/v1/chats"))[0].id}`);
 }

@@ -1,11 +1,13 @@
+import type { NextRequest } from "next/server";
 import NextAuth, { CredentialsSignin } from "next-auth";
 import Credentials from "next-auth/providers/credentials";
 import { logFault, toSluiceError } from "@/lib/core/errors";
 import { settings } from "@/lib/core/settings";
-import { parse } from "@/lib/http/parse";
+import { parse, readBytes } from "@/lib/http/parse";
 import { isSecure, peerAddress } from "@/lib/http/peer";
-import { SESSION_COOKIE, SESSION_SECONDS } from "./session";
+import { claimsOf, SESSION_COOKIE, SESSION_SECONDS } from "./session";
 import { signIn, signInForm } from "./sign-in";
+import { accountFor, oidcProviders } from "./single-sign-on";
 
 const credentials = Credentials({
   credentials: { email: {}, password: {} },
@@ -18,25 +20,32 @@ const credentials = Credentials({
   },
 });
 
-export const { handlers } = NextAuth((request) => {
-  const headers = request?.headers ?? new Headers();
-  const secure = isSecure(headers);
-  const origin = `${secure ? "https" : "http"}://${headers.get("x-forwarded-host") ?? headers.get("host")}`;
-  return {
-    secret: settings().AUTH_SECRET,
-    trustHost: true,
-    providers: [credentials],
-    session: { strategy: "jwt", maxAge: SESSION_SECONDS },
-    useSecureCookies: secure,
-    cookies: { sessionToken: { name: SESSION_COOKIE } },
-    pages: { signIn: "/login", error: "/login" },
-    callbacks: {
-      // Next reports every loopback address as localhost, where the browser has none of these cookies.
-      redirect: ({ url }) => {
-        const { pathname, search } = new URL(url, origin);
-        return origin + pathname + search;
-      },
+const { handlers } = NextAuth((request) => ({
+  secret: settings().AUTH_SECRET,
+  trustHost: true,
+  providers: [credentials, ...oidcProviders()],
+  session: { strategy: "jwt", maxAge: SESSION_SECONDS },
+  useSecureCookies: isSecure(request?.headers ?? new Headers()),
+  cookies: { sessionToken: { name: SESSION_COOKIE } },
+  pages: { signIn: "/login", error: "/login" },
+  callbacks: {
+    async signIn({ user, account, profile }) {
+      if (account?.type !== "oidc") return true;
+      const found = await accountFor(profile);
+      if (typeof found === "string") return `/login?error=${found}`;
+      user.id = found.id;
+      return true;
     },
-    logger: { error: (error) => void (error instanceof CredentialsSignin || logFault(error)) },
-  };
-});
+    jwt: ({ token, user }) => (user?.id ? claimsOf(user.id) : token),
+  },
+  logger: { error: (error) => void (error instanceof CredentialsSignin || logFault(error)) },
+}));
+
+/** Next reports every loopback address as localhost, so next-auth is told the one that the browser used. */
+export async function handleAuth(request: Request): Promise<Response> {
+  const { method, headers } = request;
+  const { pathname, search } = new URL(request.url);
+  const origin = `${isSecure(headers) ? "https" : "http"}://${headers.get("x-forwarded-host") ?? headers.get("host")}`;
+  const body = method === "POST" ? new Uint8Array(await readBytes(request)) : undefined;
+  return handlers.POST(new Request(origin + pathname + search, { method, headers, body }) as NextRequest);
+}

@@ -4,7 +4,7 @@ import { epochSeconds } from "@/lib/core/json";
 import { settings } from "@/lib/core/settings";
 import { singleton } from "@/lib/core/singleton";
 import { isSecure } from "@/lib/http/peer";
-import type { User } from "./users";
+import { findAccount, type User } from "./users";
 
 /** next-auth's session cookie has Open WebUI's name, so one token serves as cookie and as Bearer. */
 export const SESSION_COOKIE = "token";
@@ -16,35 +16,42 @@ const keys = (): { secret: string; salt: string } => ({
 });
 const decoded = singleton(
   "sessions",
-  () => new LRUCache<string, { sub: string; exp: number }>({ max: 10_000 }),
+  () => new LRUCache<string, { sub: string; exp: number; version: unknown }>({ max: 10_000 }),
 );
 
-/** A token names its account and nothing more: the role is looked up for each request. */
+/** A token names its account and nothing about it: the role is looked up for each request. */
 export async function ownerOfSession(token: string): Promise<string | undefined> {
   let session = decoded.get(token);
   if (!session) {
-    const { sub, exp } = (await decode({ token, ...keys() }).catch(() => null)) ?? {};
+    const { sub, exp, version } = (await decode({ token, ...keys() }).catch(() => null)) ?? {};
     if (!sub || !exp) return undefined;
-    session = { sub, exp };
+    session = { sub, exp, version };
     decoded.set(token, session);
   }
-  return session.exp > epochSeconds() ? session.sub : undefined;
+  const current = session.version === (await findAccount(session.sub))?.sessionVersion;
+  return current && session.exp > epochSeconds() ? session.sub : undefined;
+}
+
+export async function claimsOf(userId: string): Promise<{ sub: string; version: number | undefined }> {
+  return { sub: userId, version: (await findAccount(userId))?.sessionVersion };
 }
 
 export interface Session extends User {
   token: string;
   token_type: "Bearer";
   expires_at: number;
+  has_password: boolean;
   permissions: Record<string, never>;
 }
 
 export async function createSession(user: User): Promise<Session> {
-  const token = await encode({ token: { sub: user.id }, maxAge: SESSION_SECONDS, ...keys() });
+  const token = await encode({ token: await claimsOf(user.id), maxAge: SESSION_SECONDS, ...keys() });
   return {
     token,
     token_type: "Bearer",
     expires_at: epochSeconds() + SESSION_SECONDS,
     ...user,
+    has_password: (await findAccount(user.id))?.hasPassword ?? false,
     permissions: {},
   };
 }

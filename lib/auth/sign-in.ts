@@ -5,7 +5,7 @@ import { users } from "@/db/schema";
 import { SluiceError } from "@/lib/core/errors";
 import { Store } from "@/lib/core/store";
 import { verifyPassword } from "./passwords";
-import { email, toUser, type User } from "./users";
+import { accountForm, email, getUser, type User, updateUser } from "./users";
 
 export const signInForm = z.object({ email, password: z.string().max(1000) });
 
@@ -27,9 +27,27 @@ export async function signIn({ email, password }: z.infer<typeof signInForm>, pe
   }
 
   const [row] = await db().select().from(users).where(eq(users.email, email));
-  if (!(await verifyPassword(password, row?.passwordHash)) || !row) {
+  if (!(await verifyPassword(password, row?.passwordHash ?? undefined)) || !row) {
     throw new SluiceError(400, "wrong_credentials", "The e-mail address or the password is wrong.");
   }
   await Promise.all([attempts.delete(fromPeer), attempts.delete(email)]);
-  return toUser(row);
+  return getUser(row.id);
+}
+
+export const passwordForm = z.object({
+  password: z.string().max(1000),
+  new_password: accountForm.shape.password,
+});
+
+export async function changePassword(
+  user: User,
+  form: z.infer<typeof passwordForm>,
+  peer: string,
+): Promise<void> {
+  await signIn({ email: user.email, password: form.password }, peer).catch((error) => {
+    if (error.code !== "wrong_credentials") throw error;
+    const message = "This is not your current password.";
+    throw new SluiceError(400, error.code, message, { fields: { password: message } });
+  });
+  await updateUser(user.id, { password: form.new_password });
 }

@@ -7,6 +7,7 @@ import { cached, changed } from "@/lib/core/cache";
 import { badRequest, notFound, SluiceError } from "@/lib/core/errors";
 import { epochSeconds } from "@/lib/core/json";
 import type { User } from "@/lib/sdk/types";
+import { groupsOf, listGroups } from "./groups";
 import { hashPassword } from "./passwords";
 
 export type { User };
@@ -19,48 +20,104 @@ export const accountForm = z.object({
   password: z.string().min(8, "Use at least 8 characters.").max(1000),
 });
 
-export function toUser(row: typeof users.$inferSelect): User {
-  const { id, email, name, role } = row;
-  const times = { created_at: epochSeconds(row.createdAt), updated_at: epochSeconds(row.updatedAt) };
-  return { id, email, name, role, profile_image_url: "", ...times };
+export const changesForm = accountForm.extend({ role }).partial();
+
+/** A user, and what is not for filters to see. */
+interface Account {
+  user: User;
+  sessionVersion: number;
+  hasPassword: boolean;
 }
 
-export function findUser(id: string): Promise<User | undefined> {
+export interface Directory {
+  users: Pick<User, "id" | "name" | "email" | "role">[];
+  groups: User["groups"];
+}
+
+function toUser(row: typeof users.$inferSelect, groups: User["groups"]): User {
+  const { id, email, name, role } = row;
+  const times = { created_at: epochSeconds(row.createdAt), updated_at: epochSeconds(row.updatedAt) };
+  return { id, email, name, role, groups, profile_image_url: "", ...times };
+}
+
+export function findAccount(id: string): Promise<Account | undefined> {
   return cached("users", `id ${id}`, async () => {
     const [row] = await db().select().from(users).where(eq(users.id, id));
-    return row && toUser(row);
+    if (!row) return undefined;
+    const { sessionVersion, passwordHash } = row;
+    return { user: toUser(row, await groupsOf(id)), sessionVersion, hasPassword: passwordHash !== null };
   });
 }
 
+export async function findUser(id: string): Promise<User | undefined> {
+  return (await findAccount(id))?.user;
+}
+
+export async function getUser(id: string): Promise<User> {
+  const user = await findUser(id);
+  if (!user) throw notFound("The user");
+  return user;
+}
+
 export async function listUsers(): Promise<User[]> {
-  return (await db().select().from(users).orderBy(asc(users.createdAt))).map(toUser);
+  const rows = await db().select().from(users).orderBy(asc(users.createdAt));
+  const all = new Map(rows.map((row) => [row.id, toUser(row, [])]));
+  for (const { id, name, user_ids } of await listGroups())
+    for (const member of user_ids) all.get(member)?.groups.push({ id, name });
+  return [...all.values()];
+}
+
+/** Whom a thing can be shared with. */
+export async function directory(): Promise<Directory> {
+  const { id, name, email, role } = users;
+  return {
+    users: await db()
+      .select({ id, name, email, role })
+      .from(users)
+      .where(ne(role, "pending"))
+      .orderBy(asc(name)),
+    groups: (await listGroups()).map(({ id, name }) => ({ id, name })),
+  };
 }
 
 /** `roleFor` is told whether this is the first account, and may refuse by throwing. */
 export async function createUser(
-  { name, email, password }: z.infer<typeof accountForm>,
+  { name, email, password, subject }: Pick<User, "name" | "email"> & { password?: string; subject?: string },
   roleFor: (first: boolean) => User["role"],
 ): Promise<User> {
-  const passwordHash = await hashPassword(password);
-  const [row] = await changeUsers(async (tx) =>
-    tx
-      .insert(users)
-      .values({ id: randomUUID(), name, email, passwordHash, role: roleFor((await tx.$count(users)) === 0) })
-      .onConflictDoNothing()
-      .returning(),
-  );
-  if (row) return toUser(row);
-  const message = "An account with this e-mail address already exists.";
-  throw new SluiceError(400, "email_taken", message, { fields: { email: message } });
+  const id = randomUUID();
+  const passwordHash = password && (await hashPassword(password));
+  await changeUsers(async (tx) => {
+    const role = roleFor((await tx.$count(users)) === 0);
+    await refuseTakenEmail(tx, id, email);
+    await tx.insert(users).values({ id, name, email, passwordHash, subject, role });
+  });
+  return getUser(id);
 }
 
-export async function setRole(id: string, role: User["role"]): Promise<User> {
-  const [row] = await changeUsers(async (tx) => {
-    if (role !== "admin") await requireAnotherAdmin(tx, id);
-    return tx.update(users).set({ role, updatedAt: new Date() }).where(eq(users.id, id)).returning();
+type Changes = Omit<z.infer<typeof changesForm>, "password"> & { password?: string | null; subject?: string };
+
+/** A change of password ends the account's sessions. Null takes the password away. */
+export async function updateUser(id: string, { password, ...fields }: Changes): Promise<User> {
+  const secrets = password !== undefined && {
+    passwordHash: password && (await hashPassword(password)),
+    sessionVersion: sql`${users.sessionVersion} + 1`,
+  };
+  await changeUsers(async (tx) => {
+    if (fields.role && fields.role !== "admin") await requireAnotherAdmin(tx, id);
+    if (fields.email) await refuseTakenEmail(tx, id, fields.email);
+    await tx
+      .update(users)
+      .set({ ...fields, ...secrets, updatedAt: new Date() })
+      .where(eq(users.id, id));
   });
-  if (!row) throw notFound("The user");
-  return toUser(row);
+  return getUser(id);
+}
+
+async function refuseTakenEmail(tx: Database, id: string, email: string): Promise<void> {
+  if (!(await tx.$count(users, and(eq(users.email, email), ne(users.id, id))))) return;
+  const message = "An account with this e-mail address already exists.";
+  throw new SluiceError(400, "email_taken", message, { fields: { email: message } });
 }
 
 export async function deleteUser(id: string): Promise<void> {

@@ -5,20 +5,18 @@ import type { Channel } from "./channel";
 import { restoreFilteredHistory, restoresRemoved } from "./history";
 import { type ChatMessage, contentOf, type MessageUpdate } from "./message";
 import { admitMessage, type StoredMessage } from "./queries";
+import { storageOf } from "./storage";
 
 interface Options {
   question: ChatMessage;
-  /** What the inlets made of the question when it was last asked. */
-  filteredBefore: string | undefined;
+  /** The question as it was left when it was last asked. */
+  again: StoredMessage | undefined;
   history: StoredMessage[];
   wantsTitle: boolean;
 }
 
 /** Writes a turn into its chat. */
-export function chatAudience(
-  channel: Channel,
-  { question, filteredBefore, history, wantsTitle }: Options,
-): Audience {
+export function chatAudience(channel: Channel, { question, again, history, wantsTitle }: Options): Audience {
   const original = contentOf(question);
   let filtered = original;
   let admitted = false;
@@ -28,7 +26,7 @@ export function chatAudience(
 
   return {
     afterInlets(body) {
-      filtered = restoreFilteredHistory(body.messages, earlier, { original, filtered: filteredBefore });
+      filtered = restoreFilteredHistory(body.messages, earlier, { original, filtered: again?.filtered });
       // These are what is left of messages that an inlet removed whole.
       body.messages = body.messages.filter(
         ({ role, content }) => role !== "user" || content !== "" || !original,
@@ -69,7 +67,12 @@ export function chatAudience(
     },
 
     async end({ modelId, text, originalText, toolLimit, closing, stopped, error, userText }) {
-      if (userText !== undefined) {
+      if (again?.admitted && !admitted && error?.code === "filter_refused") {
+        const { chatId } = channel;
+        await storageOf(chatId).changeMessage(chatId, question.id, { admitted: false }).catch(logFault);
+      }
+      // The outlets have edited a question that is asked again once before.
+      if (userText !== undefined && !again?.admitted) {
         await channel.updateMessage(question.id, () => [{ type: "replace", text: userText }]).catch(logFault);
       }
       if (channel.reply && restoresRemoved([...earlier, { original, filtered }], originalText, text)) {
@@ -79,7 +82,7 @@ export function chatAudience(
         ...(modelId !== channel.reply?.model && { routedTo: modelId }),
         state: error ? "failed" : stopped ? "stopped" : "done",
         held: false,
-        unsent: (stopped && !admitted) || undefined,
+        unsent: (stopped && !admitted && !again?.admitted) || undefined,
         toolLimit,
         finishReason: closing.choices[0]?.finish_reason ?? undefined,
         ...(closing.usage && { usage: closing.usage }),

@@ -1,11 +1,12 @@
 import { LRUCache } from "lru-cache";
-import { logFault } from "@/lib/core/errors";
+import { logFault, SluiceError } from "@/lib/core/errors";
 import { singleton } from "@/lib/core/singleton";
 import type { ToolRound } from "@/lib/tools/types";
 import type { ChatEvent, Notice } from "./events";
 import { applyUpdate, type ChatMessage, type MessageUpdate } from "./message";
-import { loadMessage, saveMessage, saveTitle } from "./queries";
+import { loadMessages, saveMessage } from "./queries";
 import { Questions } from "./questions";
+import { storageOf } from "./storage";
 
 /** How much of a reply a crash can lose. */
 const CHECKPOINT_MS = 1000;
@@ -64,6 +65,14 @@ export class Channel {
     else unseen.set(this.chatId, [...(unseen.get(this.chatId) ?? []), event].slice(-UNSEEN_PER_CHAT));
   }
 
+  /** Runs a change to the chat's branch, unless a reply is being written. Such changes take turns. */
+  whileIdle(work: () => Promise<void>): Promise<void> {
+    return this.write(async () => {
+      if (this.stop) throw new SluiceError(409, "busy", "A reply is still being written in this chat.");
+      await work();
+    });
+  }
+
   /** Changes the reply being written. */
   updateReply(updates: MessageUpdate[]): void {
     if (!this.reply || !updates.length) return;
@@ -111,7 +120,7 @@ export class Channel {
   async updateMessage(id: string, updatesFor: (message: ChatMessage) => MessageUpdate[]): Promise<void> {
     if (this.reply?.id === id && !this.finishing) return this.updateReply(updatesFor(this.reply));
     await this.write(async () => {
-      const stored = await loadMessage(this.chatId, id);
+      const stored = (await loadMessages(this.chatId, id))[0]?.message;
       const message = stored && updatesFor(stored).reduce(applyUpdate, stored);
       if (!message || message === stored) return;
       await saveMessage(this.chatId, message);
@@ -120,8 +129,10 @@ export class Channel {
     });
   }
 
+  /** With `keepOther`, a title that something else has set meanwhile stays. */
   async setTitle(title: string, { keepOther = false } = {}): Promise<void> {
-    if (await saveTitle(this.chatId, title, keepOther)) this.publish({ type: "chat", fields: { title } });
+    if (await storageOf(this.chatId).change(this.chatId, { title, titled: true }, keepOther))
+      this.publish({ type: "chat", fields: { title } });
   }
 
   /** Writes to one chat's messages happen in order. */

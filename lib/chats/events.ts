@@ -1,11 +1,21 @@
 // What a browser that follows a chat is sent, and how it keeps its copy.
 import { applyUpdate, type ChatMessage, type MessageUpdate } from "./message";
+import type { ChatParams } from "./params";
 
 export const CHATS_PER_PAGE = 60;
+
+/** Open WebUI's mark on a temporary chat's id, which filters look for. */
+export const TEMPORARY = "local:";
+
+export function isTemporary(chatId: string | undefined): boolean {
+  return chatId?.startsWith(TEMPORARY) ?? false;
+}
 
 export interface ChatSummary {
   id: string;
   title: string;
+  pinned: boolean;
+  archived: boolean;
   updated_at: number;
 }
 
@@ -26,16 +36,23 @@ export type Notice =
 export interface ChatState {
   title: string;
   tags: string[];
+  pinned: boolean;
+  archived: boolean;
+  params: ChatParams;
   /** The branch that is shown. */
   messages: ChatMessage[];
+  /** The ids of messages that stand in for each other, oldest first. */
+  forks: string[][];
   questions: Question[];
 }
 
 export type ChatEvent =
   | { type: "snapshot"; chat: ChatState }
   | { type: "chat"; fields: Partial<Omit<ChatState, "messages">> }
-  /** A new message, which follows its parent, or the whole of one that is there. */
+  /** The whole of a message that has changed. */
   | { type: "message"; message: ChatMessage }
+  /** These take the place of all that follows the first one's parent. */
+  | { type: "branch"; messages: ChatMessage[] }
   | { type: "update"; id: string; update: MessageUpdate }
   | { type: "notice"; notice: Notice }
   | { type: "deleted" };
@@ -43,20 +60,16 @@ export type ChatEvent =
 export function applyEvent(chat: ChatState, event: ChatEvent): ChatState {
   if (event.type === "snapshot") return event.chat;
   if (event.type === "chat") return { ...chat, ...event.fields };
+  const { messages } = chat;
+  if (event.type === "branch") {
+    const parent = messages.findLastIndex(({ id }) => id === event.messages[0]?.parentId);
+    return { ...chat, messages: [...messages.slice(0, parent + 1), ...event.messages] };
+  }
   if (event.type !== "message" && event.type !== "update") return chat;
-  return { ...chat, messages: applyToMessages(chat.messages, event) };
-}
-
-function applyToMessages(
-  messages: ChatMessage[],
-  event: Extract<ChatEvent, { type: "message" | "update" }>,
-): ChatMessage[] {
   const id = event.type === "message" ? event.message.id : event.id;
   const at = messages.findLastIndex((message) => message.id === id);
   const known = messages[at];
-  if (event.type === "update") return known ? messages.with(at, applyUpdate(known, event.update)) : messages;
-  if (known) return messages.with(at, event.message);
-  const parent = messages.findLastIndex((message) => message.id === event.message.parentId);
-  const begins = event.message.role === "user" || event.message.state === "streaming";
-  return begins ? [...messages.slice(0, parent + 1), event.message] : messages;
+  if (!known) return chat;
+  const changed = event.type === "message" ? event.message : applyUpdate(known, event.update);
+  return { ...chat, messages: messages.with(at, changed) };
 }

@@ -1,23 +1,14 @@
-// Reads the events that filters emit. They are written by hand, so a field of the wrong type is left out.
+// Reads the events that filters emit.
 import { z } from "zod";
+import { flag, listOf, maybe, text, words } from "@/lib/core/lenient";
 import type { UiEvent } from "@/lib/sdk/types";
 import type { Notice, Question } from "./events";
 import { type ChatMessage, LIST_LENGTH, type MessageUpdate } from "./message";
 
-const maybe = <T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptional<T>> =>
-  schema.optional().catch(undefined);
-const listOf = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
-  z
-    .array(maybe(item))
-    .catch([])
-    .transform((items) => items.filter((one) => one !== undefined).slice(0, LIST_LENGTH));
-
-const words = z.union([z.string(), z.number().transform(String)]);
-const text = words.catch("");
-const flag = z.unknown().optional().transform(Boolean);
-
 const attachment = z.object({ type: z.string().catch("file"), url: z.string(), name: maybe(words) });
-const source = z.object({
+export const status = z.object({ description: text, done: flag, hidden: flag, action: maybe(words) });
+export const source = z.object({
+  number: maybe(z.int().positive()),
   source: z.object({ id: maybe(words), name: maybe(words), url: maybe(words) }).catch({}),
   document: z.union([z.array(text), words.transform((one) => [one])]).catch([]),
   metadata: z
@@ -31,16 +22,14 @@ const execution = z.object({
   code: maybe(words),
   result: maybe(z.object({ output: maybe(words), error: maybe(words), files: listOf(attachment) })),
 });
-const failure = z.union([
+export const failure = z.union([
   words,
-  z.object({ content: maybe(words), message: maybe(words), detail: maybe(words) }),
+  z
+    .object({ content: maybe(words), message: maybe(words), detail: maybe(words) })
+    .transform(({ content, message, detail }) => content ?? message ?? detail),
 ]);
 
-const fields = z.object({
-  description: text,
-  done: flag,
-  hidden: flag,
-  action: maybe(words),
+const fields = status.extend({
   files: listOf(attachment),
   embeds: listOf(z.string()),
   replace: flag,
@@ -82,8 +71,7 @@ export function updatesFor({ type, data }: UiEvent, reply: ChatMessage): Message
       return set({ favorite: given.favorite });
     case "chat:message:error":
     case "chat:completion": {
-      const { sources, usage, error } = given;
-      const message = typeof error === "object" ? (error.content ?? error.message ?? error.detail) : error;
+      const { sources, usage, error: message } = given;
       return set({
         ...(sources.length > 0 && { sources }),
         ...(usage && { usage }),

@@ -3,6 +3,7 @@ import type { Message } from "@/lib/sdk/types";
 import { messagesOf } from "@/lib/tools/replay";
 import { contentOf } from "./message";
 import type { StoredMessage } from "./queries";
+import { withoutThinking } from "./thinking";
 
 /** Messages that the filters let through, and replies that have text or tool calls. */
 export function historyOf(branch: StoredMessage[]): StoredMessage[] {
@@ -19,8 +20,8 @@ export function replyMessages({ message, rounds, filtered }: Omit<StoredMessage,
     if (part.type === "tool") at = part.round + 1;
     else if (part.type === "text") texts[at] = (texts[at] ?? "") + part.text;
   }
-  const textAt = (index: number): string => (texts[index] ?? "").replace(/^\n\n/, "");
-  const answer = filtered ?? textAt(rounds.length);
+  const textAt = (index: number): string => withoutThinking(texts[index] ?? "").replace(/^\n\n/, "");
+  const answer = filtered === undefined ? textAt(rounds.length) : withoutThinking(filtered);
   return [
     ...rounds.flatMap((round, i) => messagesOf(round, textAt(i))),
     ...(answer ? [{ role: "assistant", content: answer }] : []),

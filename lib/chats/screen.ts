@@ -3,7 +3,7 @@ import type { UiEvent } from "@/lib/sdk/types";
 import type { Screen } from "@/lib/turn/types";
 import { Channel } from "./channel";
 import { patchesIn, tagsIn, titleIn, toNotice, toQuestion, updatesFor } from "./filter-events";
-import { saveTags } from "./queries";
+import { storageOf } from "./storage";
 
 const ON_THE_REPLY =
   /^(status|files|embeds|source|citation|chat:completion|chat:message:(files|embeds|error|follow_ups|favorite))$/;
@@ -45,7 +45,7 @@ async function showOn(channel: Channel, messageId: string, event: UiEvent): Prom
       if (titleIn(data)) await channel.setTitle(titleIn(data));
       return;
     case "chat:tags":
-      await saveTags(channel.chatId, tagsIn(data));
+      await storageOf(channel.chatId).change(channel.chatId, { tags: tagsIn(data) });
       return channel.publish({ type: "chat", fields: { tags: tagsIn(data) } });
     case "chat:tasks:cancel":
       if (channel.reply?.id === messageId) channel.stop?.abort();

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import type { User } from "@/lib/auth/users";
-import { badRequest, logFault, SluiceError } from "@/lib/core/errors";
+import { badRequest, notFound, SluiceError } from "@/lib/core/errors";
 import { epochSeconds } from "@/lib/core/json";
 import { allFunctions } from "@/lib/functions/registry";
 import { inScope } from "@/lib/functions/selection";
@@ -12,10 +12,14 @@ import { runTurn } from "@/lib/turn/run-turn";
 import { referencesOf, toAttachments, toUserMessage } from "./attachments";
 import { chatAudience } from "./audience";
 import { Channel } from "./channel";
+import { isTemporary, TEMPORARY } from "./events";
 import { type ChatMessage, contentOf } from "./message";
+import { chatParams } from "./params";
 import { historyOf, replyMessages } from "./past";
-import { beginTurn, getChat, loadBranch } from "./queries";
+import { getChat, loadMessages, type StoredMessage } from "./queries";
 import { screenFor } from "./screen";
+import { storageOf } from "./storage";
+import { branchTo, forksIn } from "./tree";
 
 export const sendForm = z.object({
   /** Absent for a new chat. */
@@ -23,8 +27,13 @@ export const sendForm = z.object({
   model: z.string().min(1),
   filter_ids: z.array(z.string()).default([]),
   tool_ids: z.array(z.string()).default([]),
-  /** Absent to have the last message answered again. */
+  /** Absent to have a message answered again. */
   content: z.string().optional(),
+  /** The message that is edited or, without `content`, the reply to write again. By default that is the last. */
+  replaces: z.string().optional(),
+  /** These two are for a new chat. */
+  temporary: z.boolean().default(false),
+  params: chatParams.default({}),
   /** The ids of files and collections. */
   attachments: z.array(z.string()).max(100).default([]),
 });
@@ -40,19 +49,20 @@ export interface Accepted {
 
 /** Saves the user's message and starts its turn, which then runs to its end whoever is watching. */
 export async function sendMessage(user: User, form: Form, request: RequestInfo): Promise<Accepted> {
-  const chatId = form.chat_id ?? randomUUID();
+  const chatId = form.chat_id ?? `${form.temporary ? TEMPORARY : ""}${randomUUID()}`;
   if (form.chat_id) await getChat(user.id, chatId);
   await refuseUnavailableFilters(form);
   return new Promise((accept, refuse) => {
     Channel.use(chatId, async (channel) => {
-      if (channel.stop)
-        return refuse(new SluiceError(409, "busy", "A reply is still being written in this chat."));
-      channel.stop = new AbortController();
-      await converse(channel, channel.stop.signal, user, form, request, accept).catch((error) => {
-        channel.stop = undefined;
-        refuse(error);
+      const stop = new AbortController();
+      await channel.whileIdle(async () => {
+        channel.stop = stop;
       });
-    }).catch(logFault);
+      await converse(channel, stop.signal, user, form, request, accept).catch((error) => {
+        channel.stop = undefined;
+        throw error;
+      });
+    }).catch(refuse);
   });
 }
 
@@ -77,25 +87,21 @@ async function converse(
 ): Promise<void> {
   const { chatId } = channel;
   const chat = form.chat_id ? await getChat(user.id, chatId) : undefined;
-  const branch = chat ? await loadBranch(chat) : [];
+  const all = chat ? await loadMessages(chatId) : [];
   const timestamp = epochSeconds();
 
   const reader = { user };
-  const files = await toAttachments(reader, form.attachments);
-  const again = form.content === undefined ? branch.splice(-2)[0] : undefined;
-  const question: ChatMessage | undefined =
-    form.content === undefined
-      ? again?.message
-      : {
-          id: randomUUID(),
-          parentId: chat?.currentId ?? null,
-          role: "user",
-          timestamp,
-          parts: [{ type: "text", text: form.content }],
-          ...(files.length > 0 && { files }),
-        };
-  if (!question || (!contentOf(question).trim() && !question.files))
-    throw badRequest("content: The message is empty.");
+  const { branch, again, edited } = placeOf(form, branchTo(all, chat?.currentId));
+  const files = [...(edited?.files ?? []), ...(await toAttachments(reader, form.attachments))];
+  const question: ChatMessage = again?.message ?? {
+    id: randomUUID(),
+    parentId: branch.at(-1)?.message.id ?? null,
+    role: "user",
+    timestamp,
+    parts: [{ type: "text", text: form.content ?? "" }],
+    ...(files.length > 0 && { files }),
+  };
+  if (!contentOf(question).trim() && !question.files) throw badRequest("content: The message is empty.");
   const history = historyOf(branch);
   const earlier = await Promise.all(
     history.map((stored) =>
@@ -114,17 +120,16 @@ async function converse(
     state: "streaming",
   };
 
-  await beginTurn(
-    {
-      id: chatId,
-      userId: user.id,
-      title: provisionalTitle(contentOf(question).trim() || (question.files?.[0]?.name ?? "")),
-    },
-    question,
-    reply,
-  );
+  const added = again ? [reply] : [question, reply];
+  const title = provisionalTitle(contentOf(question).trim() || (question.files?.[0]?.name ?? ""));
+  const params = chat?.params ?? form.params;
+  await storageOf(chatId).add({ id: chatId, userId: user.id, title, params, currentId: reply.id }, added);
   channel.reply = reply;
-  channel.publish({ type: "message", message: question }, { type: "message", message: reply });
+  channel.publish({ type: "branch", messages: added });
+  if (again || edited || chat?.archived) {
+    const forks = forksIn([...all, ...added.map((message) => ({ message }))]);
+    channel.publish({ type: "chat", fields: { forks, archived: false } });
+  }
   accept({ chat_id: chatId, messages: [question, reply] });
 
   const transcript = [...history.map(({ message }) => message), question].map(toTranscript);
@@ -155,11 +160,30 @@ async function converse(
         ...(form.tool_ids.length > 0 && { tool_ids: form.tool_ids }),
         features: FEATURES,
       },
+      params,
       earlierRounds: history.flatMap(({ rounds }) => rounds),
       transcript: () => transcript,
     },
-    chatAudience(channel, { question, filteredBefore: again?.filtered, history, wantsTitle: !chat?.titled }),
+    chatAudience(channel, { question, again, history, wantsTitle: !chat?.titled && !isTemporary(chatId) }),
   );
+}
+
+interface Place {
+  /** What comes before the question. */
+  branch: StoredMessage[];
+  again?: StoredMessage;
+  edited?: ChatMessage;
+}
+
+/** Where on the branch that is shown a turn begins. */
+function placeOf({ content, replaces }: Form, shown: StoredMessage[]): Place {
+  if (content !== undefined && !replaces) return { branch: shown };
+  const at = replaces ? shown.findIndex(({ message }) => message.id === replaces) : shown.length - 1;
+  const asked = content === undefined ? at - 1 : at;
+  const question = shown[asked];
+  if (question?.message.role !== "user") throw notFound("The message");
+  const branch = shown.slice(0, asked);
+  return content === undefined ? { branch, again: question } : { branch, edited: question.message };
 }
 
 function toTranscript(message: ChatMessage): OutletMessage {

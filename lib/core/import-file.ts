@@ -15,7 +15,7 @@ export interface ImportFile<T> {
 const MAX_ITEMS = 1000;
 
 /** The items of an export: an array, one object, or an object that has the array under `key`. */
-export function itemsIn(text: string, key: string): unknown[] {
+export function itemsIn(text: string, key: string, limit = MAX_ITEMS): unknown[] {
   let json: unknown;
   try {
     json = JSON.parse(text.trim());
@@ -24,7 +24,7 @@ export function itemsIn(text: string, key: string): unknown[] {
   }
   const items = [isObject(json) && Array.isArray(json[key]) ? json[key] : json].flat();
   if (!items.length) throw badRequest(`It has no ${key} in it.`);
-  if (items.length > MAX_ITEMS) throw badRequest(`It has more than the limit of ${MAX_ITEMS} ${key}.`);
+  if (items.length > limit) throw badRequest(`It has more than the limit of ${limit} ${key}.`);
   return items;
 }
 
@@ -40,8 +40,8 @@ export async function takeEach<T>(
       file.items.push(await take(item));
     } catch (error) {
       if (!(error instanceof SluiceError)) throw error;
-      const { name, id } = isObject(item) ? item : { name: undefined, id: undefined };
-      const known = [name, id].find((text) => text && typeof text === "string");
+      const { name, title, id }: JsonObject = isObject(item) ? item : {};
+      const known = [name, title, id].find((text) => text && typeof text === "string");
       file.problems.push({ name: String(known ?? `Item ${i + 1}`).slice(0, 200), message: error.message });
     }
   }

@@ -2,22 +2,32 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { singleton } from "./singleton";
 
-const environment = z.object({
-  PORT: z.coerce.number().int().min(0).max(65535).default(3000),
-  HOST: z.string().default("127.0.0.1"),
-  DATA_DIR: z.string().default("data"),
-  DATABASE_URL: z
-    .string()
-    .regex(/^postgres(ql)?:\/\//, "must start with postgres://")
-    .optional(),
-  AUTH_SECRET: z.string().optional(),
-  OPENAI_API_BASE_URL: z.url({ protocol: /^https?$/, error: "must be an http(s) address" }).optional(),
-  OPENAI_API_KEY: z.string().default(""),
-  RAG_SYSTEM_CONTEXT: z.stringbool().default(false),
-  FUNCTION_PYTHON: z.string().optional(),
-  FUNCTION_INSTALL: z.stringbool().default(true),
-  FUNCTION_MEMORY_MB: z.coerce.number().int().min(128).default(512),
-});
+const environment = z
+  .object({
+    PORT: z.coerce.number().int().min(0).max(65535).default(3000),
+    HOST: z.string().default("127.0.0.1"),
+    DATA_DIR: z.string().default("data"),
+    DATABASE_URL: z
+      .string()
+      .regex(/^postgres(ql)?:\/\//, "must start with postgres://")
+      .optional(),
+    AUTH_SECRET: z.string().optional(),
+    OPENAI_API_BASE_URL: z.url({ protocol: /^https?$/, error: "must be an http(s) address" }).optional(),
+    OPENAI_API_KEY: z.string().default(""),
+    OIDC_ISSUER: z.url({ protocol: /^https?$/, error: "must be an http(s) address" }).optional(),
+    OIDC_CLIENT_ID: z.string().optional(),
+    OIDC_CLIENT_SECRET: z.string().optional(),
+    OIDC_NAME: z.string().default("SSO"),
+    OIDC_NEW_USER_ROLE: z.enum(["pending", "user"]).default("pending"),
+    RAG_SYSTEM_CONTEXT: z.stringbool().default(false),
+    FUNCTION_PYTHON: z.string().optional(),
+    FUNCTION_INSTALL: z.stringbool().default(true),
+    FUNCTION_MEMORY_MB: z.coerce.number().int().min(128).default(512),
+  })
+  .refine(({ OIDC_ISSUER, OIDC_CLIENT_ID }) => !OIDC_ISSUER || OIDC_CLIENT_ID, {
+    path: ["OIDC_CLIENT_ID"],
+    error: "is needed with OIDC_ISSUER",
+  });
 
 export type Environment = z.infer<typeof environment>;
 export type Settings = Environment & { AUTH_SECRET: string; root: string };

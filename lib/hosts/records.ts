@@ -2,8 +2,10 @@
 // any record, because it is an admin's code. Files are the exception: they take the turn's user's rights.
 
 import { z } from "zod";
+import { listGroups } from "@/lib/auth/groups";
 import { findUser, listUsers } from "@/lib/auth/users";
-import { exportChat } from "@/lib/chats/export";
+import { storageOf } from "@/lib/chats/storage";
+import { exportChat } from "@/lib/chats/transfer/export";
 import { mayReadFile, type Reader } from "@/lib/files/access";
 import { type FileRecord, findFile, readFileBytes, readFileText, storeFile } from "@/lib/files/store";
 import { withSource } from "@/lib/functions/present";
@@ -32,7 +34,14 @@ async function readable(reader: Reader | undefined, id: string): Promise<FileRec
 const KINDS = {
   users: async ({ id, email }) =>
     id ? [await findUser(id)] : (await listUsers()).filter((user) => user.email === email?.toLowerCase()),
-  chats: async ({ id = "" }) => [await exportChat(id)],
+  groups: async ({ id, user_id }) =>
+    withId(await listGroups(), id).filter(
+      ({ user_ids }) => user_id === undefined || user_ids.includes(user_id),
+    ),
+  async chats({ id = "" }) {
+    const chat = await storageOf(id).find(id);
+    return [chat && (await exportChat(chat))];
+  },
   async files({ id = "" }, reader) {
     const file = await readable(reader, id);
     return [file && { ...file, data: { ...file.data, content: await readFileText(id) } }];

@@ -21,7 +21,9 @@ export function canUse(user: User, record: { access_grants: Grant[] } | undefine
 }
 
 export function isGranted(user: User, grants: Grant[]): boolean {
-  return grants.some(
-    ({ principal_type, principal_id }) => principal_type === "user" && ["*", user.id].includes(principal_id),
+  return grants.some(({ principal_type, principal_id }) =>
+    principal_type === "user"
+      ? ["*", user.id].includes(principal_id)
+      : user.groups.some(({ id }) => id === principal_id),
   );
 }

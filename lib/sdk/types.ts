@@ -5,6 +5,7 @@ export interface User {
   email: string;
   name: string;
   role: "admin" | "user" | "pending";
+  groups: { id: string; name: string }[];
   profile_image_url: string;
   created_at: number;
   updated_at: number;

@@ -1,4 +1,5 @@
 import { openDatabase } from "@/db/open";
+import { indexChats } from "@/lib/chats/search";
 import { forget, onChange } from "@/lib/core/cache";
 import { logFault, messageOf } from "@/lib/core/errors";
 import { configure, readEnvironment } from "@/lib/core/settings";
@@ -36,8 +37,12 @@ export async function boot(root: string, env: NodeJS.ProcessEnv): Promise<() => 
     indexVectors();
   }, 10 * 60_000).unref();
 
+  // A search catches up by itself. This keeps that short.
+  const indexing = setInterval(() => indexChats().catch(logFault), 30_000).unref();
+
   return async () => {
     clearInterval(cleaning);
+    clearInterval(indexing);
     stopAllHosts();
     await database.close();
   };

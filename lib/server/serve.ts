@@ -5,6 +5,7 @@ import next from "next";
 import { isLoopback, needsAdmin, setupCode } from "@/lib/auth/setup";
 import { messageOf } from "@/lib/core/errors";
 import { configure, ownOrigin, settings } from "@/lib/core/settings";
+import { setContentPolicy } from "@/lib/http/content-policy";
 import { PEER_HEADER } from "@/lib/http/peer";
 import { finishRunningTurns } from "@/lib/turn/running";
 import { boot } from "./boot";
@@ -38,7 +39,9 @@ async function start({ root, dev }: { root: string; dev: boolean }): Promise<voi
   const prepared = app.prepare().then(() => app.getRequestHandler());
   server.on("request", async (request, response) => {
     request.headers[PEER_HEADER] = request.socket.remoteAddress;
-    if (!serveStreaming(request, response)) (await prepared)(request, response);
+    if (serveStreaming(request, response)) return;
+    setContentPolicy(request, response, dev);
+    (await prepared)(request, response);
   });
   await prepared;
 

@@ -4,6 +4,7 @@ import useSWR from "swr";
 import type { ConnectionView } from "@/lib/providers/present";
 import type { EmbeddingStatus } from "@/lib/retrieval/vectors";
 import { api } from "../../api";
+import { inUserLanguage } from "../../server-text";
 import { Button } from "../../ui/button";
 import { Field, Select, TextField } from "../../ui/field";
 import { Form, FormError } from "../../ui/form";
@@ -51,7 +52,7 @@ export function Embedding({ connections }: { connections: ConnectionView[] }): R
           <FormError of={save} shown={["model.model"]} />
           {model && (
             <Notice tone={error ? "warning" : "success"}>
-              {[t("progress", { embedded, chunks }), error].join(" ")}
+              {[t("progress", { embedded, chunks }), inUserLanguage(error ?? "")].join(" ")}
             </Notice>
           )}
         </Form>

@@ -6,6 +6,7 @@ import useSWR from "swr";
 import type { ConnectionForm } from "@/lib/providers/connections";
 import type { ConnectionView } from "@/lib/providers/present";
 import { api, remove } from "../../api";
+import { inUserLanguage } from "../../server-text";
 import { Badge } from "../../ui/badge";
 import { Button, LinkButton } from "../../ui/button";
 import { ConfirmDialog } from "../../ui/dialog";
@@ -33,7 +34,7 @@ export function ConnectionList(): ReactNode {
     const detail = (
       <>
         {url}
-        {enabled && status.error && <p className="text-danger">{status.error}</p>}
+        {enabled && status.error && <p className="text-danger">{inUserLanguage(status.error)}</p>}
       </>
     );
     const badges = (

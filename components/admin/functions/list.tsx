@@ -9,6 +9,7 @@ import type { ImportFile } from "@/lib/core/import-file";
 import type { FunctionDetails } from "@/lib/functions/present";
 import type { ImportedFunction } from "@/lib/functions/transfer";
 import { api, functionPath, remove } from "../../api";
+import { inUserLanguage } from "../../server-text";
 import { Badge } from "../../ui/badge";
 import { Button, IconButton, LinkButton } from "../../ui/button";
 import { ConfirmDialog } from "../../ui/dialog";
@@ -73,7 +74,7 @@ export function FunctionList({ below }: { below?: ReactNode }): ReactNode {
             className="line-clamp-2 text-left text-danger hover:underline"
             onClick={() => setOpen({ dialog: "log", fn })}
           >
-            {t("lastFailure", { text: fn.last_failure.text })}
+            {t("lastFailure", { text: inUserLanguage(fn.last_failure.text) })}
           </button>
         )}
       </>

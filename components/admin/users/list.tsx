@@ -1,27 +1,29 @@
 "use client";
-import { Plus, Trash2, UserRound } from "lucide-react";
+import { KeyRound, Pencil, Plus, Trash2, UserRound } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ComponentProps, type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "react";
 import useSWR from "swr";
 import type { User } from "@/lib/sdk/types";
 import { api, remove } from "../../api";
 import { useShell } from "../../shell/context";
 import { Badge } from "../../ui/badge";
 import { Button } from "../../ui/button";
-import { ConfirmDialog, Dialog, DialogButtons } from "../../ui/dialog";
-import { Field, SearchInput, Select, TextField } from "../../ui/field";
-import { Form, FormError } from "../../ui/form";
+import { ConfirmDialog } from "../../ui/dialog";
+import { SearchInput } from "../../ui/field";
 import { Loaded } from "../../ui/loaded";
 import { MenuItem, RowMenu } from "../../ui/menu";
-import { orToast, useAction } from "../../use-action";
+import { Tabs } from "../../ui/tabs";
+import { orToast } from "../../use-action";
 import { Page, Row, Rows } from "../page";
+import { RoleSelect, UserDialog, type UserTask } from "./dialog";
+import { Groups } from "./groups";
 
 export function UserList(): ReactNode {
   const t = useTranslations();
   const self = useShell().user;
   const list = useSWR<{ users: User[] }>("/api/v1/users");
   const [search, setSearch] = useState("");
-  const [adding, setAdding] = useState(false);
+  const [dialog, setDialog] = useState<UserTask>();
   const [deleting, setDeleting] = useState<User>();
   const refresh = (): Promise<unknown> => list.mutate();
   const setRole = (id: string, role: string): void =>
@@ -32,7 +34,9 @@ export function UserList(): ReactNode {
       key={user.id}
       icon={<UserRound />}
       name={user.name}
-      badges={user.id === self.id && <Badge>{t("users.you")}</Badge>}
+      badges={[...(user.id === self.id ? [{ id: "", name: t("users.you") }] : []), ...user.groups].map(
+        ({ id, name }) => <Badge key={id}>{name}</Badge>,
+      )}
       detail={user.email}
     >
       <div className="flex flex-col gap-2 sm:flex-row">
@@ -48,6 +52,12 @@ export function UserList(): ReactNode {
         />
       </div>
       <RowMenu name={user.name}>
+        <MenuItem icon={<Pencil />} onSelect={() => setDialog({ task: "edit", user })}>
+          {t("common.edit")}
+        </MenuItem>
+        <MenuItem icon={<KeyRound />} onSelect={() => setDialog({ task: "resetPassword", user })}>
+          {t("users.resetPassword")}
+        </MenuItem>
         <MenuItem icon={<Trash2 />} danger onSelect={() => setDeleting(user)}>
           {t("common.delete")}
         </MenuItem>
@@ -55,23 +65,36 @@ export function UserList(): ReactNode {
     </Row>
   );
 
+  const people = (users: User[]): ReactNode => (
+    <>
+      <SearchInput label={t("common.search")} onChange={setSearch} />
+      <Rows>
+        {users
+          .filter(({ name, email }) => `${name} ${email}`.toLowerCase().includes(search))
+          .sort((a, b) => Number(b.role === "pending") - Number(a.role === "pending"))
+          .map(row)}
+      </Rows>
+    </>
+  );
   const add = (
-    <Button look="primary" onClick={() => setAdding(true)}>
+    <Button look="primary" onClick={() => setDialog({ task: "add" })}>
       <Plus />
       {t("users.add")}
     </Button>
   );
   return (
     <Page title={t("users.title")} text={t("users.text")} buttons={add}>
-      <SearchInput label={t("common.search")} onChange={setSearch} />
       <Loaded from={list}>
         {({ users }) => (
-          <Rows>
-            {users.filter(({ name, email }) => `${name} ${email}`.toLowerCase().includes(search)).map(row)}
-          </Rows>
+          <Tabs
+            tabs={{
+              [t("users.people")]: people(users),
+              [t("groups.title")]: <Groups users={users} onChange={refresh} />,
+            }}
+          />
         )}
       </Loaded>
-      {adding && <AddUser onAdded={refresh} onClose={() => setAdding(false)} />}
+      {dialog && <UserDialog {...dialog} onSaved={refresh} onClose={() => setDialog(undefined)} />}
       {deleting && (
         <ConfirmDialog
           title={t("common.deleteTitle", { name: deleting.name })}
@@ -82,56 +105,5 @@ export function UserList(): ReactNode {
         />
       )}
     </Page>
-  );
-}
-
-function RoleSelect(props: ComponentProps<"select">): ReactNode {
-  const t = useTranslations("users.roles");
-  return (
-    <Select {...props}>
-      {(["admin", "user", "pending"] as const).map((role) => (
-        <option key={role} value={role}>
-          {t(role)}
-        </option>
-      ))}
-    </Select>
-  );
-}
-
-function AddUser({ onAdded, onClose }: { onAdded(): Promise<unknown>; onClose(): void }): ReactNode {
-  const t = useTranslations();
-  const action = useAction((form: FormData) =>
-    api("/api/v1/auths/add", Object.fromEntries(form)).then(onAdded).then(onClose),
-  );
-  const { fields } = action;
-  return (
-    <Dialog title={t("users.add")} onClose={onClose}>
-      <Form action={action}>
-        <TextField label={t("account.name")} name="name" autoComplete="off" error={fields.name} />
-        <TextField
-          label={t("account.email")}
-          name="email"
-          type="email"
-          autoComplete="off"
-          error={fields.email}
-        />
-        <TextField
-          label={t("account.password")}
-          name="password"
-          type="password"
-          autoComplete="new-password"
-          error={fields.password}
-        />
-        <Field label={t("users.role")}>
-          {(control) => <RoleSelect {...control} name="role" defaultValue="user" />}
-        </Field>
-        <FormError of={action} shown={["name", "email", "password"]} />
-        <DialogButtons>
-          <Button type="submit" look="primary" busy={action.pending}>
-            {t("common.save")}
-          </Button>
-        </DialogButtons>
-      </Form>
-    </Dialog>
   );
 }

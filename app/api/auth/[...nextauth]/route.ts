@@ -1,3 +1,1 @@
-import { handlers } from "@/lib/auth/next-auth";
-
-export const { GET, POST } = handlers;
+export { handleAuth as GET, handleAuth as POST } from "@/lib/auth/next-auth";

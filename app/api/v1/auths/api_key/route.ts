@@ -1,8 +1,14 @@
-import { createApiKey, deleteApiKey, describeApiKey } from "@/lib/auth/api-keys";
+// Open WebUI has one key for each user. Here that is the one without a name.
+import { createApiKey, deleteApiKeys, listApiKeys } from "@/lib/auth/api-keys";
 import { route } from "@/lib/http/route";
 
-export const GET = route("user", async ({ user }) => ({ api_key: await describeApiKey(user.id) }));
+export const GET = route("user", async ({ user }) => ({
+  api_key: (await listApiKeys(user.id)).find(({ name }) => !name)?.hint ?? null,
+}));
 
-export const POST = route("user", async ({ user }) => ({ api_key: await createApiKey(user.id) }));
+export const POST = route("user", async ({ user }) => {
+  await deleteApiKeys(user.id, { name: "" });
+  return createApiKey(user.id, "");
+});
 
-export const DELETE = route("user", ({ user }) => deleteApiKey(user.id).then(() => true));
+export const DELETE = route("user", ({ user }) => deleteApiKeys(user.id, { name: "" }).then(() => true));

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { answerQuestion } from "@/lib/chats/follow";
+import { answerQuestion } from "@/lib/chats/manage";
 import { readBody } from "@/lib/http/parse";
 import { route } from "@/lib/http/route";
 

@@ -1,0 +1,4 @@
+import { listGroups } from "@/lib/auth/groups";
+import { route } from "@/lib/http/route";
+
+export const GET = route("admin", listGroups);

@@ -1,0 +1,17 @@
+import { createContext } from "react";
+
+export interface Outgoing {
+  /** Absent to have a message answered again. */
+  content?: string;
+  attachments?: string[];
+  /** The message that is edited, or the reply to write again. */
+  replaces?: string;
+}
+
+export interface ChatActions {
+  send(message: Outgoing): Promise<void>;
+  showBranch(messageId: string): Promise<unknown>;
+}
+
+/** Absent while a reply is being written. Only a message's buttons use it, so that its text is not drawn again. */
+export const Actions = createContext<ChatActions | undefined>(undefined);

@@ -1,0 +1,75 @@
+import { PASSWORD } from "../tests/support/client";
+import { button, expect, fromAccountMenu, modelPicker, reply, say, test } from "./support/fixtures";
+
+test("an admin adds a person, gives their group a model, resets their password and deletes them", async ({
+  world,
+  signedIn,
+}) => {
+  const page = await signedIn(world.admin);
+  const choose = async (row: string, name: string) => {
+    await button(page, `More for ${row}`).click();
+    await page.getByRole("menuitem", { name }).click();
+  };
+  const signIn = (password: string) =>
+    world.anonymous.call("/api/v1/auths/signin", { email: "new@example.com", password });
+  await page.goto("/admin/users");
+  await button(page, "Add user").click();
+  await page.getByLabel("Name", { exact: true }).fill("Newcomer");
+  await page.getByLabel("Email").fill("new@example.com");
+  await page.getByLabel("Password").fill(PASSWORD);
+  await button(page, "Save").click();
+
+  await page.getByRole("tab", { name: "Groups" }).click();
+  await button(page, "New group").click();
+  await page.getByLabel("Name", { exact: true }).fill("Legal");
+  await page.getByRole("checkbox", { name: "Newcomer" }).check();
+  await button(page, "Save").click();
+  await expect(page.getByText("1 member")).toBeVisible();
+  await page.goto("/admin/models/edit?id=beta");
+  await page.getByLabel("Who may use it").selectOption("some");
+  await page.getByRole("checkbox", { name: "Legal" }).check();
+  await button(page, "Save").click();
+  await expect.poll(async () => (await world.user.complete({ model: "beta" })).status).toBe(404);
+  const member = world.clientFor(await signIn(PASSWORD));
+  expect((await member.complete({ model: "beta" })).status).toBe(200);
+
+  await page.goto("/admin/users");
+  await choose("Newcomer", "Reset password");
+  await page.getByLabel("Password", { exact: true }).fill("another password");
+  await button(page, "Save").click();
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+  await signIn("another password");
+  await choose("Newcomer", "Delete");
+  await button(page, "Delete").click();
+  await expect(page.getByText("new@example.com")).toHaveCount(0);
+  await page.getByLabel("Role of Admin").selectOption("user");
+  await expect(page.getByText("This is the only admin.")).toBeVisible();
+});
+
+test("a person changes their name, password, theme and language", async ({ world, signedIn }) => {
+  const page = await signedIn(await world.addUser("settler"));
+  await fromAccountMenu(page, "settler", "Settings");
+  await page.getByLabel("Theme").selectOption("dark");
+  await page.getByRole("tab", { name: "Account" }).click();
+  await page.getByLabel("Name").fill("Renamed");
+  await button(page, "Save").click();
+  await page.getByLabel("Current password").fill(PASSWORD);
+  await page.getByLabel("New password").fill("another password");
+  await button(page, "Change password").click();
+  await expect(page.getByText("The password is changed")).toBeVisible();
+  await page.getByRole("tab", { name: "General" }).click();
+  await page.getByLabel("Language").selectOption("zh-CN");
+  await expect(page.getByRole("link", { name: "新对话" })).toBeVisible();
+  await expect(page.getByRole("button", { name: "Renamed" })).toBeVisible();
+  await expect(page.locator("html")).toHaveClass(/dark/);
+  await expect(modelPicker(page)).toHaveText("alpha");
+});
+
+test("a Chinese browser gets Chinese, in the server's errors too", async ({ world, signedIn }) => {
+  const page = await signedIn(world.user, { locale: "zh-CN" });
+  world.provider.script = (call) => call.json(500, { error: { message: "Overloaded" } });
+  await say(page, "你好");
+  await page.reload();
+  await expect(reply(page).getByRole("alert")).toHaveText("连接“Scripted”返回了 500：Overloaded重试");
+  await expect(page.locator("html")).toHaveAttribute("lang", "zh-CN");
+});

@@ -1,0 +1,135 @@
+// Each chat has one row of all the words in it, so a search's words may come from different messages.
+import { setImmediate as pause } from "node:timers/promises";
+import { and, desc, eq, gt, ilike, inArray, type SQL, sql } from "drizzle-orm";
+import { db } from "@/db/client";
+import { chats, chatWords, messages } from "@/db/schema";
+import { singleton } from "@/lib/core/singleton";
+import { termsIn } from "@/lib/retrieval/terms";
+import type { ChatSummary } from "./events";
+import { type ChatMessage, contentOf } from "./message";
+import { toSummary } from "./queries";
+
+export interface Found extends ChatSummary {
+  /** Text around one of the words. */
+  excerpt: string;
+}
+
+const RESULTS = 20;
+const CHATS_AT_ONCE = 50;
+/** Of one message, this many characters are indexed. */
+const INDEXED_LENGTH = 200_000;
+/** A `tsvector` holds 1 MB. */
+const WORD_BYTES = 600_000;
+const SLICE_MS = 10;
+
+/** Chats with the query in their title, and then those with all its words. The last word may be unfinished. */
+export async function searchChats(userId: string, query: string): Promise<Found[]> {
+  await indexChats(userId);
+  const newest = (where: SQL) =>
+    db()
+      .select()
+      .from(chats)
+      .where(and(eq(chats.userId, userId), where))
+      .orderBy(desc(chats.updatedAt))
+      .limit(RESULTS);
+  // Terms have only letters and digits.
+  const terms = termsIn(query).map((term) => `'${term}'`);
+  const wanted = `${terms.join(" & ")}${/[a-z\d]$/i.test(query) ? ":*" : ""}`;
+  const holders = db()
+    .select({ id: chatWords.chatId })
+    .from(chatWords)
+    .where(sql`${chatWords.words} @@ ${wanted}::tsquery`);
+  const found = [
+    ...(await newest(ilike(chats.title, containing(query)))),
+    ...(terms.length ? await newest(inArray(chats.id, holders)) : []),
+  ];
+  const shown = [...new Map(found.map((chat) => [chat.id, toSummary(chat)])).values()].slice(0, RESULTS);
+  const word = query.split(/\s+/).sort((a, b) => b.length - a.length)[0] ?? "";
+  const excerpts = await excerptsOf(shown, word);
+  return shown.map((chat) => ({ ...chat, excerpt: excerpts.get(chat.id) ?? "" }));
+}
+
+function containing(text: string): string {
+  return `%${text.replace(/[\\%_]/g, "\\$&")}%`;
+}
+
+async function excerptsOf(found: ChatSummary[], word: string): Promise<Map<string, string>> {
+  const excerpts = new Map<string, string>();
+  if (!found.length) return excerpts;
+  const holding = db()
+    .select({ data: messages.data })
+    .from(messages)
+    .where(and(eq(messages.chatId, chats.id), ilike(sql`${messages.data}::text`, containing(word))))
+    .limit(3)
+    .as("holding");
+  const rows = await db()
+    .select({ id: chats.id, data: holding.data })
+    .from(chats)
+    .crossJoinLateral(holding)
+    .where(
+      inArray(
+        chats.id,
+        found.map(({ id }) => id),
+      ),
+    );
+  for (const { id, data } of rows) {
+    const text = contentOf(data as ChatMessage);
+    const at = text.toLowerCase().indexOf(word.toLowerCase());
+    if (at === -1 || excerpts.has(id)) continue;
+    const around = text.slice(Math.max(0, at - 20), at + 140).replace(/\p{Surrogate}/gu, "");
+    excerpts.set(id, `${at > 20 ? "…" : ""}${around.replace(/\s+/g, " ")}`);
+  }
+  return excerpts;
+}
+
+const indexing = singleton("chat-indexing", () => ({ batch: Promise.resolve(false) }));
+
+/** Brings the index up to date, for one user or for all. Callers take turns, a batch at a time. */
+export async function indexChats(userId?: string): Promise<void> {
+  do indexing.batch = indexing.batch.catch(() => {}).then(() => indexBatch(userId));
+  while (await indexing.batch);
+}
+
+/** Tells whether there may be more. */
+async function indexBatch(userId: string | undefined): Promise<boolean> {
+  const stale = await db()
+    .select({ id: chats.id, title: chats.title, tags: chats.tags, unindexed: chats.unindexed })
+    .from(chats)
+    .where(and(gt(chats.unindexed, sql`0`), userId ? eq(chats.userId, userId) : undefined))
+    .limit(CHATS_AT_ONCE);
+  if (!stale.length) return false;
+
+  const words = new Map(
+    stale.map(({ id, title, tags }) => [id, new Set(termsIn([title, ...tags].join(" ")))]),
+  );
+  const rows = await db()
+    .select({ chatId: messages.chatId, data: messages.data })
+    .from(messages)
+    .where(inArray(messages.chatId, [...words.keys()]));
+  let since = performance.now();
+  for (const { chatId, data } of rows) {
+    for (const term of termsIn(contentOf(data as ChatMessage).slice(0, INDEXED_LENGTH)))
+      words.get(chatId)?.add(term);
+    if (performance.now() - since < SLICE_MS) continue;
+    await pause();
+    since = performance.now();
+  }
+
+  const given = stale.map(({ id, unindexed }) => {
+    let bytes = 0;
+    const fits = (word: string): boolean => {
+      bytes += Buffer.byteLength(word) + 4;
+      return bytes < WORD_BYTES;
+    };
+    return sql`(${id}, ${unindexed}::int, ${[...(words.get(id) ?? [])].filter(fits).join(" ")})`;
+  });
+  // A chat that has changed meanwhile stays marked, and one that was deleted is left out.
+  await db().execute(sql`
+    with done as (
+      update ${chats} set unindexed = 0 from (values ${sql.join(given, sql`, `)}) as given (id, seen, words)
+      where ${chats.id} = given.id and ${chats.unindexed} = given.seen returning given.id, given.words
+    )
+    insert into ${chatWords} (chat_id, words) select id, array_to_tsvector(string_to_array(words, ' ')) from done
+    on conflict (chat_id) do update set words = excluded.words`);
+  return stale.length === CHATS_AT_ONCE;
+}
