@@ -2,19 +2,9 @@
 // The argument is the largest number of chunks.
 import { PDFDocument } from "pdf-lib";
 import { type Setup, withSluice } from "./sluice";
+import { words } from "./text";
 
 const CHUNKS_PER_FILE = 250;
-const VOCABULARY = 50_000;
-
-let seed = 1;
-function random(): number {
-  seed = (seed * 48271) % 2147483647;
-  return seed / 2147483647;
-}
-
-/** Made-up words that are as common as real ones, by Zipf's law, from the 50th commonest on. */
-const word = (): string => `w${Math.floor(50 * (VOCABULARY / 50) ** random()).toString(36)}x`;
-const words = (count: number): string => Array.from({ length: count }, word).join(" ");
 
 async function upload({ post }: Setup, name: string, content: string | Uint8Array): Promise<string> {
   const form = new FormData();

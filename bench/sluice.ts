@@ -10,6 +10,7 @@ export interface Setup {
   token: string;
   /** Calls Sluice as its admin. */
   post<T>(path: string, body: object): Promise<T>;
+  get(path: string): Promise<Response>;
 }
 
 /** Runs `work` against a new Sluice and a provider, and removes them again. */
@@ -25,16 +26,18 @@ export async function withSluice(databaseUrl: string, work: (setup: Setup) => Pr
   };
   const sluice = await start(["bin/sluice.js"], env);
   let token = "";
-  async function post<T>(path: string, given: object): Promise<T> {
-    const body = given instanceof FormData ? given : JSON.stringify(given);
+  async function call(path: string, init: RequestInit = {}): Promise<Response> {
     const response = await fetch(sluice.url + path, {
-      method: "POST",
-      body,
+      ...init,
       headers: { authorization: `Bearer ${token}` },
     });
     if (!response.ok) throw new Error(await response.text());
-    return response.json();
+    return response;
   }
+  const post = async <T>(path: string, given: object): Promise<T> =>
+    (
+      await call(path, { method: "POST", body: given instanceof FormData ? given : JSON.stringify(given) })
+    ).json();
   try {
     ({ token } = await post<{ token: string }>("/api/v1/auths/signup", {
       name: "Bench",
@@ -42,7 +45,7 @@ export async function withSluice(databaseUrl: string, work: (setup: Setup) => Pr
       password: "benchmark",
     }));
     console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.versions.node}\n`);
-    await work({ provider, sluice, token, post });
+    await work({ provider, sluice, token, post, get: call });
   } finally {
     await Promise.all([provider, sluice].map((child) => child.process.kill() && once(child.process, "exit")));
     rmSync(DATA_DIR, { recursive: true });

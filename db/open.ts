@@ -3,6 +3,7 @@ import { channel } from "node:diagnostics_channel";
 import { join } from "node:path";
 import type { DrizzleConfig } from "drizzle-orm";
 import type { OpenDatabase } from "./client";
+import { vacuumWhatIsDue } from "./embedded/vacuum";
 
 interface Options {
   /** The folder that Sluice is installed in. */
@@ -35,7 +36,15 @@ async function openEmbedded({ root, dataDir }: Options, migrationsFolder: string
   const client = await startEmbedded(join(root, "dist"), join(dataDir, "database"));
   const db = drizzle({ ...config, client });
   await migrate(db, { migrationsFolder });
-  return { db, announce: async () => {}, close: () => client.close() };
+  const vacuuming = setInterval(() => vacuumWhatIsDue(client).catch(console.error), 60_000).unref();
+  return {
+    db,
+    announce: async () => {},
+    close() {
+      clearInterval(vacuuming);
+      return client.close();
+    },
+  };
 }
 
 async function openServer(

@@ -168,7 +168,13 @@ const chatId = () =>
 
 export const chatWords = pgTable(
   "chat_words",
-  { chatId: chatId().primaryKey(), words: customType({ dataType: () => "tsvector" })().notNull() },
+  {
+    chatId: chatId().primaryKey(),
+    /** Copies, so that a search reads one table. */
+    userId: text().notNull(),
+    updatedAt: time(),
+    words: customType({ dataType: () => "tsvector" })().notNull(),
+  },
   (table) => [index().using("gin", table.words)],
 );
 

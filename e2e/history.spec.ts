@@ -103,6 +103,7 @@ test("a temporary chat lasts through a reload, and is gone when it is left", asy
   await expect(page.getByText("Nothing of this chat is stored")).toBeVisible();
   await say(page, "Between us");
   await page.reload();
+  await expect(reply(page)).toBeVisible();
   await say(page, "Still here");
   await expect(page.getByText("Your chats will appear here.")).toBeVisible();
   const id = page.url().split("/").at(-1);
@@ -123,6 +124,7 @@ test("a chat keeps its own prompt and parameters", async ({ world, signedIn }) =
   await button(page, "Save").click();
   await say(page, "One");
   await page.reload();
+  await expect(reply(page)).toBeVisible();
   await say(page, "Two");
   expect(world.provider.last.temperature).toBe(0.5);
   expect(world.provider.last.messages[0]).toEqual({ role: "system", content: "Be brief." });

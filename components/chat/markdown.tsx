@@ -1,6 +1,9 @@
 import { lazy, memo, type ReactNode, Suspense } from "react";
 
-const Rendered = lazy(() => import("./rendered-markdown"));
+export const loadRenderer = (): Promise<typeof import("./rendered-markdown")> =>
+  import("./rendered-markdown");
+
+const Rendered = lazy(loadRenderer);
 
 /** Plain text until the renderer has loaded, which the first page need not wait for. */
 export const Markdown = memo(function Markdown(props: { text: string; growing: boolean }): ReactNode {

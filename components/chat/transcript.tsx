@@ -9,7 +9,7 @@ import { Reply } from "./reply";
 import { UserMessage } from "./user-message";
 
 /** A long chat is drawn from its end, this many messages at a time. */
-const PAGE = 16;
+const PAGE = 8;
 
 export function Transcript({ chat, models }: { chat: ChatState; models: ModelEntry[] }): ReactNode {
   const t = useTranslations("chat");

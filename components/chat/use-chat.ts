@@ -4,6 +4,7 @@ import { applyEvent, type ChatEvent, type ChatState, type Notice } from "@/lib/c
 import type { ChatMessage } from "@/lib/chats/message";
 import { type ApiError, api } from "../api";
 import { refreshChatList } from "../shell/use-chat-list";
+import { loadRenderer } from "./markdown";
 import { execute } from "./sandbox";
 
 const NEW_CHAT: ChatState = {
@@ -103,6 +104,8 @@ export function useChat(id: string | undefined): Followed {
     }
 
     source = open();
+    // While the messages are on their way.
+    loadRenderer().catch(() => {});
     document.addEventListener("visibilitychange", adjust);
     return end;
   }, [id]);

@@ -19,7 +19,9 @@ const pg = await PGlite.create(workerData as string, {
   extensions: { vector },
   startParams: [
     ...PGlite.defaultStartParams.filter((param) => param !== "-F"),
-    ...["fsync=on", "wal_sync_method=fsync", "shared_buffers=32MB"].flatMap((setting) => ["-c", setting]),
+    ...["fsync=on", "wal_sync_method=fsync", "shared_buffers=32MB", "default_statistics_target=10"].flatMap(
+      (setting) => ["-c", setting],
+    ),
   ],
 });
 (pg.Module as unknown as EmscriptenNodeFs).NODEFS.stream_ops.fsync = ({ nfd }) => {

@@ -9,6 +9,8 @@ CREATE TABLE "api_keys" (
 --> statement-breakpoint
 CREATE TABLE "chat_words" (
 	"chat_id" text PRIMARY KEY NOT NULL,
+	"user_id" text NOT NULL,
+	"updated_at" timestamp with time zone DEFAULT now() NOT NULL,
 	"words" "tsvector" NOT NULL
 );
 --> statement-breakpoint

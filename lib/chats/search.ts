@@ -8,6 +8,7 @@ import { termsIn } from "@/lib/retrieval/terms";
 import type { ChatSummary } from "./events";
 import { type ChatMessage, contentOf } from "./message";
 import { toSummary } from "./queries";
+import type { Chat } from "./storage";
 
 export interface Found extends ChatSummary {
   /** Text around one of the words. */
@@ -22,31 +23,38 @@ const INDEXED_LENGTH = 200_000;
 const WORD_BYTES = 600_000;
 const SLICE_MS = 10;
 
-/** Chats with the query in their title, and then those with all its words. The last word may be unfinished. */
+/** Marks a title's words, which are in the index twice. */
+const IN_TITLE = "#";
+
+/** Chats with all the query's words, first those that have them in their title. The last word may be unfinished. */
 export async function searchChats(userId: string, query: string): Promise<Found[]> {
   await indexChats(userId);
-  const newest = (where: SQL) =>
-    db()
-      .select()
-      .from(chats)
-      .where(and(eq(chats.userId, userId), where))
-      .orderBy(desc(chats.updatedAt))
+  const terms = termsIn(query);
+  const withTerms = async (mark: string): Promise<Chat[]> => {
+    if (!terms.length) return [];
+    // Terms have only letters and digits. The first one or two of a word would match most of the index.
+    const wanted =
+      terms.map((term) => `'${mark}${term}'`).join(" & ") + (/[a-z\d]{3}$/i.test(query) ? ":*" : "");
+    const ids = db()
+      .select({ id: chatWords.chatId })
+      .from(chatWords)
+      .where(and(eq(chatWords.userId, userId), sql`${chatWords.words} @@ ${wanted}::tsquery`))
+      .orderBy(desc(chatWords.updatedAt))
       .limit(RESULTS);
-  // Terms have only letters and digits.
-  const terms = termsIn(query).map((term) => `'${term}'`);
-  const wanted = `${terms.join(" & ")}${/[a-z\d]$/i.test(query) ? ":*" : ""}`;
-  const holders = db()
-    .select({ id: chatWords.chatId })
-    .from(chatWords)
-    .where(sql`${chatWords.words} @@ ${wanted}::tsquery`);
-  const found = [
-    ...(await newest(ilike(chats.title, containing(query)))),
-    ...(terms.length ? await newest(inArray(chats.id, holders)) : []),
-  ];
+    return newest(sql`${chats.id} = any(array${ids})`);
+  };
+  const found = [...(await withTerms(IN_TITLE)), ...(await withTerms(""))];
+  // Signs, and words too common to be indexed, can still be found in titles.
+  if (!found.length)
+    found.push(...(await newest(and(eq(chats.userId, userId), ilike(chats.title, containing(query))))));
   const shown = [...new Map(found.map((chat) => [chat.id, toSummary(chat)])).values()].slice(0, RESULTS);
   const word = query.split(/\s+/).sort((a, b) => b.length - a.length)[0] ?? "";
   const excerpts = await excerptsOf(shown, word);
   return shown.map((chat) => ({ ...chat, excerpt: excerpts.get(chat.id) ?? "" }));
+}
+
+function newest(where: SQL | undefined): Promise<Chat[]> {
+  return db().select().from(chats).where(where).orderBy(desc(chats.updatedAt)).limit(RESULTS);
 }
 
 function containing(text: string): string {
@@ -100,7 +108,10 @@ async function indexBatch(userId: string | undefined): Promise<boolean> {
   if (!stale.length) return false;
 
   const words = new Map(
-    stale.map(({ id, title, tags }) => [id, new Set(termsIn([title, ...tags].join(" ")))]),
+    stale.map(({ id, title, tags }) => [
+      id,
+      new Set(termsIn([title, ...tags].join(" ")).flatMap((term) => [term, IN_TITLE + term])),
+    ]),
   );
   const rows = await db()
     .select({ chatId: messages.chatId, data: messages.data })
@@ -127,9 +138,10 @@ async function indexBatch(userId: string | undefined): Promise<boolean> {
   await db().execute(sql`
     with done as (
       update ${chats} set unindexed = 0 from (values ${sql.join(given, sql`, `)}) as given (id, seen, words)
-      where ${chats.id} = given.id and ${chats.unindexed} = given.seen returning given.id, given.words
+      where ${chats.id} = given.id and ${chats.unindexed} = given.seen
+      returning given.id, user_id, updated_at, array_to_tsvector(string_to_array(given.words, ' '))
     )
-    insert into ${chatWords} (chat_id, words) select id, array_to_tsvector(string_to_array(words, ' ')) from done
-    on conflict (chat_id) do update set words = excluded.words`);
+    insert into ${chatWords} (chat_id, user_id, updated_at, words) select * from done
+    on conflict (chat_id) do update set words = excluded.words, updated_at = excluded.updated_at`);
   return stale.length === CHATS_AT_ONCE;
 }
