@@ -7,7 +7,10 @@ import { setSessionValue, useSessionValue } from "./use-session-value";
  * An editor's unsaved work. A link asks before it takes the work away. Back and a reload cannot be
  * stopped, so the work waits in the tab under `key`, and is there again when the editor is.
  */
-export function useDraft<T>(key: string, start: T): [T, Dispatch<SetStateAction<T>>, (saved: T) => void] {
+export function useDraft<T>(
+  key: string,
+  start: T,
+): [draft: T, setDraft: Dispatch<SetStateAction<T>>, markSaved: (saved: T) => void, dirty: boolean] {
   const t = useTranslations("common");
   const storageKey = `sluice:editor:${key}`;
   const kept = useSessionValue<T>(storageKey);
@@ -48,5 +51,5 @@ export function useDraft<T>(key: string, start: T): [T, Dispatch<SetStateAction<
     setSessionValue(storageKey, undefined);
     setClean(saved);
   }
-  return [draft, setDraft, markSaved];
+  return [draft, setDraft, markSaved, dirty];
 }

@@ -109,13 +109,58 @@ export const functions = pgTable("functions", {
   updatedAt: time(),
 });
 
+const functionId = () =>
+  text()
+    .notNull()
+    .references(() => functions.id, { onDelete: "cascade" });
+
+export const revisions = pgTable(
+  "revisions",
+  {
+    functionId: functionId(),
+    number: integer().notNull(),
+    /** A name, which outlasts its account. */
+    author: text().notNull(),
+    data: json().notNull(),
+    createdAt: time(),
+  },
+  (table) => [primaryKey({ columns: [table.functionId, table.number] })],
+);
+
+export const cases = pgTable("cases", {
+  id: text().primaryKey(),
+  functionId: functionId(),
+  /** Encrypted, because a sample can have valves. */
+  data: text().notNull(),
+  createdAt: time(),
+});
+
+/** One row for each turn. So that it is cheap to add, it has no foreign keys, and an API call's is in one index. */
+export const traces = pgTable(
+  "traces",
+  {
+    id: bigserial({ mode: "number" }).primaryKey(),
+    /** The key under which the functions of that time are stored. */
+    roster: text().notNull(),
+    userId: text().notNull(),
+    chatId: text(),
+    messageId: text(),
+    outcome: text().notNull(),
+    /** JSON text. */
+    data: text().notNull(),
+    createdAt: time(),
+  },
+  (table) => [
+    index("traces_by_chat").on(table.chatId).where(sql`${table.chatId} is not null`),
+    index("traces_by_message").on(table.messageId).where(sql`${table.messageId} is not null`),
+  ],
+);
+
 export const userValves = pgTable(
   "user_valves",
   {
     userId: owner(),
-    functionId: text()
-      .notNull()
-      .references(() => functions.id, { onDelete: "cascade" }),
+    functionId: functionId(),
     /** The user's overrides, encrypted. */
     valves: text().notNull(),
   },

@@ -147,7 +147,7 @@ for (const [width, colorScheme, locale] of [
       ["model-editor", "models/edit?id=desk", t("models.chain")],
       ["function-editor", "functions/edit?id=policy", "defineFilter"],
       ["toolkit-editor", "tools/edit?id=leave", "book_leave"],
-      ["tools", "tools", "Calculator"],
+      ["tools", "tools", "Leave"],
       ["connections", "connections", t("connections.modelCount", { count: 2 })],
     ]) {
       await page.goto(`/admin/${path}`);

@@ -5,7 +5,10 @@ import { ask, button, expect, paste, reply, say, test } from "./support/fixtures
 test("an admin attaches the sample toolkit, and a user asks about an order", async ({ world, signedIn }) => {
   const admin = await signedIn(world.admin);
   await admin.goto("/admin/tools");
-  await button(admin, "Orders (sample data)").click();
+  await button(admin, "Gallery").click();
+  await button(admin, "Install Orders (sample data)").click();
+  await expect(button(admin, "Installed")).toBeVisible();
+  await admin.keyboard.press("Escape");
   await expect(admin.getByRole("switch", { name: "Orders (sample data)" })).toBeChecked();
   await admin.goto("/admin/models/edit?id=alpha");
   await admin.getByRole("checkbox", { name: "Orders (sample data)" }).check();

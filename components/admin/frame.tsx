@@ -5,7 +5,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { TopBar } from "../shell/top-bar";
 
-const SECTIONS = ["functions", "tools", "models", "connections", "users"] as const;
+const SECTIONS = ["functions", "tools", "models", "connections", "users", "traces"] as const;
 
 export function AdminFrame({ children }: { children: ReactNode }): ReactNode {
   const t = useTranslations();
@@ -20,7 +20,7 @@ export function AdminFrame({ children }: { children: ReactNode }): ReactNode {
                 key={section}
                 href={`/admin/${section}`}
                 aria-current={path.startsWith(`/admin/${section}`) ? "page" : undefined}
-                className="flex items-center border-transparent border-b-2 px-1.5 pt-0.5 font-medium text-[13px] sm:text-sm text-muted-foreground -outline-offset-4 hover:text-foreground aria-[current]:border-primary aria-[current]:text-foreground sm:px-3"
+                className="flex items-center whitespace-nowrap border-transparent border-b-2 px-1.5 pt-0.5 font-medium text-[13px] sm:text-sm text-muted-foreground -outline-offset-4 hover:text-foreground aria-[current]:border-primary aria-[current]:text-foreground sm:px-3"
               >
                 {t(`${section}.title`)}
               </Link>

@@ -35,7 +35,7 @@ export function Page({ title, text, back, buttons, children }: Props): ReactNode
           <h1 className="truncate font-semibold text-xl tracking-tight">{title}</h1>
           {text && <p className="mt-0.5 text-muted-foreground">{text}</p>}
         </div>
-        <div className="flex gap-2">{buttons}</div>
+        <div className="flex flex-wrap gap-2">{buttons}</div>
       </div>
       {children}
     </div>

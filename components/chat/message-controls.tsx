@@ -1,7 +1,9 @@
-import { ChevronLeft, ChevronRight, CornerDownRight, RotateCw } from "lucide-react";
+import { Activity, ChevronLeft, ChevronRight, CornerDownRight, RotateCw } from "lucide-react";
+import dynamic from "next/dynamic";
 import { useFormatter, useTranslations } from "next-intl";
-import { type ReactNode, use } from "react";
+import { type ReactNode, use, useState } from "react";
 import type { Usage } from "@/lib/sdk/types";
+import { useShell } from "../shell/context";
 import { Button, IconButton } from "../ui/button";
 import { orToast } from "../use-action";
 import { Actions } from "./actions";
@@ -46,6 +48,22 @@ export function Regenerate({ id, retry }: { id: string; retry?: boolean }): Reac
     <IconButton label={t("regenerate")} {...props}>
       <RotateCw />
     </IconButton>
+  );
+}
+
+const TraceDialog = dynamic(() => import("../workbench/trace-dialog"), { ssr: false });
+
+export function TraceButton({ id }: { id: string }): ReactNode {
+  const t = useTranslations("traces");
+  const [open, setOpen] = useState(false);
+  if (useShell().user.role !== "admin") return null;
+  return (
+    <>
+      <IconButton small label={t("one")} onClick={() => setOpen(true)}>
+        <Activity />
+      </IconButton>
+      {open && <TraceDialog id={id} onClose={() => setOpen(false)} />}
+    </>
   );
 }
 

@@ -12,7 +12,7 @@ import { ModelIcon } from "../ui/picture";
 import { Attachments } from "./attachments";
 import { Citations, SourceList } from "./citations";
 import { CodeExecutions } from "./code-executions";
-import { CONTROLS, FollowUps, Regenerate, TokenCount, Versions } from "./message-controls";
+import { CONTROLS, FollowUps, Regenerate, TokenCount, TraceButton, Versions } from "./message-controls";
 import { Embed } from "./sandbox";
 import { StatusLine } from "./status-line";
 import { Reasoning, ReplyText } from "./text-part";
@@ -105,6 +105,7 @@ export const Reply = memo(function Reply({ message, models, siblings, last }: Pr
             <Versions id={message.id} siblings={siblings} />
             {text && <CopyButton text={text} small />}
             {!(error && last) && <Regenerate id={message.id} />}
+            <TraceButton id={message.id} />
             <TokenCount usage={message.usage} />
             {(ending === "stopped" ||
               ending === "interrupted" ||

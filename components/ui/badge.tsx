@@ -5,6 +5,7 @@ const TONES = {
   plain: "bg-muted text-muted-foreground",
   primary: "bg-primary-soft text-primary",
   warning: "bg-warning-soft text-warning",
+  danger: "bg-danger-soft text-danger",
 };
 
 export function Badge({

@@ -5,16 +5,22 @@ import type { ReactNode } from "react";
 interface Props {
   /** By label. */
   tabs: Record<string, ReactNode>;
-  /** The place of the tab that is open at first. */
-  first?: number;
+  /** With these two, the owner decides which tab is open, by its place. */
+  at?: number;
+  onChange?(at: number): void;
   /** Tabs that are not shown keep what was typed into them. */
   keep?: boolean;
   className?: string;
 }
 
-export function Tabs({ tabs, first = 0, keep, className }: Props): ReactNode {
+export function Tabs({ tabs, at, onChange, keep, className }: Props): ReactNode {
   return (
-    <Primitive.Root defaultValue={String(first)} className={clsx("min-w-0 space-y-4", className)}>
+    <Primitive.Root
+      defaultValue="0"
+      value={at?.toString()}
+      onValueChange={(value) => onChange?.(Number(value))}
+      className={clsx("min-w-0 space-y-4", className)}
+    >
       <Primitive.List className="flex gap-1 overflow-x-auto border-b">
         {Object.keys(tabs).map((label, i) => (
           <Primitive.Trigger

@@ -7,6 +7,13 @@ CREATE TABLE "api_keys" (
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "cases" (
+	"id" text PRIMARY KEY NOT NULL,
+	"function_id" text NOT NULL,
+	"data" text NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "chat_words" (
 	"chat_id" text PRIMARY KEY NOT NULL,
 	"user_id" text NOT NULL,
@@ -135,6 +142,15 @@ CREATE TABLE "postings" (
 	CONSTRAINT "postings_term_file_key_pk" PRIMARY KEY("term","file_key")
 );
 --> statement-breakpoint
+CREATE TABLE "revisions" (
+	"function_id" text NOT NULL,
+	"number" integer NOT NULL,
+	"author" text NOT NULL,
+	"data" json NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "revisions_function_id_number_pk" PRIMARY KEY("function_id","number")
+);
+--> statement-breakpoint
 CREATE TABLE "stored_values" (
 	"scope" text NOT NULL,
 	"key" text NOT NULL,
@@ -147,6 +163,17 @@ CREATE TABLE "tool_servers" (
 	"id" text PRIMARY KEY NOT NULL,
 	"settings" json NOT NULL,
 	"secrets" text NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "traces" (
+	"id" bigserial PRIMARY KEY NOT NULL,
+	"roster" text NOT NULL,
+	"user_id" text NOT NULL,
+	"chat_id" text,
+	"message_id" text,
+	"outcome" text NOT NULL,
+	"data" text NOT NULL,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
@@ -172,6 +199,7 @@ CREATE TABLE "users" (
 );
 --> statement-breakpoint
 ALTER TABLE "api_keys" ADD CONSTRAINT "api_keys_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "cases" ADD CONSTRAINT "cases_function_id_functions_id_fk" FOREIGN KEY ("function_id") REFERENCES "public"."functions"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "chat_words" ADD CONSTRAINT "chat_words_chat_id_chats_id_fk" FOREIGN KEY ("chat_id") REFERENCES "public"."chats"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "chats" ADD CONSTRAINT "chats_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "chunks" ADD CONSTRAINT "chunks_file_key_files_key_fk" FOREIGN KEY ("file_key") REFERENCES "public"."files"("key") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -183,6 +211,7 @@ ALTER TABLE "knowledge_files" ADD CONSTRAINT "knowledge_files_knowledge_id_knowl
 ALTER TABLE "knowledge_files" ADD CONSTRAINT "knowledge_files_file_id_files_id_fk" FOREIGN KEY ("file_id") REFERENCES "public"."files"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "messages" ADD CONSTRAINT "messages_chat_id_chats_id_fk" FOREIGN KEY ("chat_id") REFERENCES "public"."chats"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "postings" ADD CONSTRAINT "postings_file_key_files_key_fk" FOREIGN KEY ("file_key") REFERENCES "public"."files"("key") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "revisions" ADD CONSTRAINT "revisions_function_id_functions_id_fk" FOREIGN KEY ("function_id") REFERENCES "public"."functions"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "user_valves" ADD CONSTRAINT "user_valves_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "user_valves" ADD CONSTRAINT "user_valves_function_id_functions_id_fk" FOREIGN KEY ("function_id") REFERENCES "public"."functions"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "api_keys_user_id_index" ON "api_keys" USING btree ("user_id");--> statement-breakpoint
@@ -192,4 +221,6 @@ CREATE INDEX "chats_unindexed" ON "chats" USING btree ("user_id") WHERE "chats".
 CREATE INDEX "chunks_file_key_index" ON "chunks" USING btree ("file_key");--> statement-breakpoint
 CREATE INDEX "files_user_id_index" ON "files" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "knowledge_files_file_id_index" ON "knowledge_files" USING btree ("file_id");--> statement-breakpoint
-CREATE INDEX "postings_file_key_index" ON "postings" USING btree ("file_key");
+CREATE INDEX "postings_file_key_index" ON "postings" USING btree ("file_key");--> statement-breakpoint
+CREATE INDEX "traces_by_chat" ON "traces" USING btree ("chat_id") WHERE "traces"."chat_id" is not null;--> statement-breakpoint
+CREATE INDEX "traces_by_message" ON "traces" USING btree ("message_id") WHERE "traces"."message_id" is not null;

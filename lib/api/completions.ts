@@ -11,6 +11,7 @@ import type { Incoming } from "@/lib/http/incoming";
 import { whileConnected } from "@/lib/http/respond";
 import { lastMessage, textOf } from "@/lib/sdk/messages";
 import type { Body, Message, OutletBody } from "@/lib/sdk/types";
+import { keepTrace, traceDetail } from "@/lib/traces/store";
 import { runOutletsOn } from "@/lib/turn/outlet";
 import { promptVariables } from "@/lib/turn/params";
 import { runTurn } from "@/lib/turn/run-turn";
@@ -79,8 +80,8 @@ export async function complete(
 
   const wantsUsage = isObject(form.stream_options) && form.stream_options.include_usage === true;
   const audience = form.stream ? streamAudience(response, wantsUsage) : wholeAudience(response);
-  await runTurn(
-    { ...input, body, params: form.params ?? undefined, transcript },
+  const turn = await runTurn(
+    { ...input, detail: traceDetail(), body, params: form.params ?? undefined, transcript },
     {
       ...audience,
       end(result) {
@@ -90,6 +91,7 @@ export async function complete(
       },
     },
   );
+  keepTrace(turn);
 }
 
 /** `POST /api/chat/completed`: runs the outlets on a conversation, unless its reply has just passed them. */

@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { notFound } from "@/lib/core/errors";
 import { deleteLooseFiles } from "@/lib/files/store";
+import { deleteTraces } from "@/lib/traces/store";
 import { Channel } from "./channel";
 import { asShown } from "./follow";
 import { chatParams } from "./params";
@@ -64,6 +65,7 @@ export async function deleteChat(userId: string, id: string): Promise<void> {
     ({ message }) => message.files?.flatMap((file) => file.id ?? []) ?? [],
   );
   await storageOf(id).delete(id);
+  await deleteTraces({ chatId: id });
   await deleteLooseFiles(userId, attached);
   await Channel.use(id, (channel) => {
     channel.questions.denyAll();

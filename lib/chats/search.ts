@@ -35,13 +35,24 @@ export async function searchChats(userId: string, query: string): Promise<Found[
     // Terms have only letters and digits. The first one or two of a word would match most of the index.
     const wanted =
       terms.map((term) => `'${mark}${term}'`).join(" & ") + (/[a-z\d]{3}$/i.test(query) ? ":*" : "");
-    const ids = db()
-      .select({ id: chatWords.chatId })
-      .from(chatWords)
-      .where(and(eq(chatWords.userId, userId), sql`${chatWords.words} @@ ${wanted}::tsquery`))
-      .orderBy(desc(chatWords.updatedAt))
-      .limit(RESULTS);
-    return newest(sql`${chats.id} = any(array${ids})`);
+    const ids = await db().transaction(async (tx) => {
+      // Until the table has been analysed, as after an import, PostgreSQL would read all of it.
+      await tx.execute(sql`set local enable_seqscan = off`);
+      return tx
+        .select({ id: chatWords.chatId })
+        .from(chatWords)
+        .where(and(eq(chatWords.userId, userId), sql`${chatWords.words} @@ ${wanted}::tsquery`))
+        .orderBy(desc(chatWords.updatedAt))
+        .limit(RESULTS);
+    });
+    return ids.length
+      ? newest(
+          inArray(
+            chats.id,
+            ids.map(({ id }) => id),
+          ),
+        )
+      : [];
   };
   const found = [...(await withTerms(IN_TITLE)), ...(await withTerms(""))];
   // Signs, and words too common to be indexed, can still be found in titles.

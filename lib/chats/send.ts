@@ -7,7 +7,8 @@ import { allFunctions } from "@/lib/functions/registry";
 import { inScope } from "@/lib/functions/selection";
 import { allModelRecords } from "@/lib/models/records";
 import type { OutletMessage, RequestInfo } from "@/lib/sdk/types";
-import { promptVariables } from "@/lib/turn/params";
+import { keepTrace, traceDetail } from "@/lib/traces/store";
+import { browserMetadata } from "@/lib/turn/params";
 import { runTurn } from "@/lib/turn/run-turn";
 import { referencesOf, toAttachments, toUserMessage } from "./attachments";
 import { chatAudience } from "./audience";
@@ -38,9 +39,6 @@ export const sendForm = z.object({
   attachments: z.array(z.string()).max(100).default([]),
 });
 type Form = z.infer<typeof sendForm>;
-
-/** Open WebUI's switches, which filters read. */
-const FEATURES = { web_search: false, image_generation: false, code_interpreter: false, memory: false };
 
 export interface Accepted {
   chat_id: string;
@@ -133,7 +131,11 @@ async function converse(
   accept({ chat_id: chatId, messages: [question, reply] });
 
   const transcript = [...history.map(({ message }) => message), question].map(toTranscript);
-  await runTurn(
+  const metadata = {
+    ...browserMetadata(user, chatId, transcript.at(-1)),
+    tool_ids: form.tool_ids,
+  };
+  const turn = await runTurn(
     {
       user,
       modelId: form.model,
@@ -141,15 +143,8 @@ async function converse(
       request,
       chatId,
       messageId: reply.id,
-      metadata: {
-        interface: "open-webui",
-        session_id: chatId,
-        features: FEATURES,
-        user_message: transcript.at(-1),
-        user_message_id: question.id,
-        tool_ids: form.tool_ids,
-        variables: promptVariables(user),
-      },
+      metadata,
+      detail: isTemporary(chatId) ? "times" : traceDetail(user.role === "admin"),
       signal,
       screen: screenFor(chatId, reply.id),
       body: {
@@ -158,7 +153,7 @@ async function converse(
         messages,
         ...(references.length > 0 && { files: references }),
         ...(form.tool_ids.length > 0 && { tool_ids: form.tool_ids }),
-        features: FEATURES,
+        features: metadata.features,
       },
       params,
       earlierRounds: history.flatMap(({ rounds }) => rounds),
@@ -166,6 +161,7 @@ async function converse(
     },
     chatAudience(channel, { question, again, history, wantsTitle: !chat?.titled && !isTemporary(chatId) }),
   );
+  keepTrace(turn);
 }
 
 interface Place {

@@ -21,3 +21,15 @@ export function omit<T extends JsonObject>(object: T, keys: readonly string[]): 
 export function epochSeconds(date: Date = new Date()): number {
   return Math.floor(date.getTime() / 1000);
 }
+
+/** Whether two values would be the same as JSON, the order of keys and any `ignored` ones aside. */
+export function sameJson(a: unknown, b: unknown, ignored?: readonly string[]): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a))
+    return Array.isArray(b) && a.length === b.length && a.every((item, i) => sameJson(item, b[i], ignored));
+  if (!isObject(a) || !isObject(b)) return false;
+  for (const key in a) if (!sameJson(a[key], b[key], ignored) && !ignored?.includes(key)) return false;
+  for (const key in b)
+    if (a[key] === undefined && b[key] !== undefined && !ignored?.includes(key)) return false;
+  return true;
+}

@@ -20,6 +20,7 @@ const environment = z
     OIDC_NAME: z.string().default("SSO"),
     OIDC_NEW_USER_ROLE: z.enum(["pending", "user"]).default("pending"),
     RAG_SYSTEM_CONTEXT: z.stringbool().default(false),
+    TRACE_DAYS: z.coerce.number().min(0).max(3650).default(7),
     FUNCTION_PYTHON: z.string().optional(),
     FUNCTION_INSTALL: z.stringbool().default(true),
     FUNCTION_MEMORY_MB: z.coerce.number().int().min(128).default(512),

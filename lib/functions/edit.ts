@@ -3,20 +3,22 @@ import { and, eq, not } from "drizzle-orm";
 import { z } from "zod";
 import { db } from "@/db/client";
 import { functions } from "@/db/schema";
+import type { User } from "@/lib/auth/users";
 import { changed } from "@/lib/core/cache";
-import { refuseIfChanged, SluiceError } from "@/lib/core/errors";
-import { LIMITS, megabytes } from "@/lib/core/limits";
+import { notFound, refuseIfChanged, SluiceError } from "@/lib/core/errors";
 import { runnable } from "@/lib/core/text";
 import { folderOf } from "@/lib/hosts/launch";
 import { dropLog, logOf } from "@/lib/hosts/log";
-import type { FunctionType, Shape } from "@/lib/hosts/protocol";
+import { type Kind, kindOf, type Shape } from "@/lib/hosts/protocol";
 import { functionStore } from "@/lib/hosts/services";
 import { grant } from "@/lib/models/access";
 import { detach } from "@/lib/models/records";
+import { dropHealth } from "./health";
 import { describeProgram, withTrialHost } from "./inspect";
 import { type FunctionMeta, functionMeta } from "./meta";
 import { allFunctions, getFunction, type StoredFunction, toProgram } from "./registry";
-import { detectLanguage, frontmatter } from "./source";
+import { addRevision, getRevision, type Saved } from "./revisions";
+import { detectLanguage, frontmatter, refuseLargeSource } from "./source";
 import { rejectedValues } from "./valves";
 
 export const functionForm = z.object({
@@ -43,36 +45,63 @@ export type NewFunction = z.infer<typeof newFunctionForm>;
 
 /** A toolkit does nothing until someone selects it, so by default it starts active. */
 export async function createFunction(
-  userId: string,
-  type: FunctionType,
+  author: User,
+  kind: Kind,
   form: NewFunction,
-  isActive = type === "tool",
+  isActive = kind === "tools",
 ): Promise<StoredFunction> {
   const { id } = form;
   const message = `There is already a function or toolkit with the id "${id}".`;
   const taken = new SluiceError(400, "id_taken", message, { fields: { id: message } });
   if ((await allFunctions()).some((fn) => fn.id === id)) throw taken;
-  const values = { id, userId, isActive, ...(await prepare(id, type, form)) };
-  const [row] = await db()
-    .insert(functions)
-    .values(values)
-    .onConflictDoNothing()
-    .returning({ id: functions.id });
-  if (!row) throw taken;
+  const columns = await prepare(id, kind, form);
+  await db().transaction(async (tx) => {
+    const values = { id, userId: author.id, isActive, ...columns, updatedAt: new Date() };
+    if (
+      !(await tx.insert(functions).values(values).onConflictDoNothing().returning({ id: functions.id }))
+        .length
+    )
+      throw taken;
+    await addRevision(tx, id, author.name, columns);
+  });
   return saved(id);
 }
 
 /** Source that does not load is refused before anything is written, so the stored version runs on. */
-export async function updateFunction(id: string, form: Form): Promise<StoredFunction> {
+export async function updateFunction(author: User, id: string, form: Form): Promise<StoredFunction> {
   const stored = await getFunction(id);
-  const values = await prepare(id, stored.shape.type, form, stored);
-  refuseIfChanged(form.if_version, (await getFunction(id)).updatedAt.getTime());
-  await db()
-    .update(functions)
-    .set({ ...values, updatedAt: new Date() })
-    .where(eq(functions.id, id));
+  const columns = await prepare(id, kindOf(stored.shape.type), form, stored);
+  await db().transaction(async (tx) => {
+    const [row] = await tx
+      .select({ at: functions.updatedAt })
+      .from(functions)
+      .where(eq(functions.id, id))
+      .for("update");
+    if (!row) throw notFound(`The function "${id}"`);
+    refuseIfChanged(form.if_version, row.at.getTime());
+    await tx
+      .update(functions)
+      .set({ ...columns, updatedAt: new Date() })
+      .where(eq(functions.id, id));
+    await addRevision(tx, id, author.name, columns);
+  });
   logOf(id).lastFailure = undefined;
   return saved(id);
+}
+
+export const rollbackForm = functionForm
+  .pick({ force: true, if_version: true })
+  .extend({ number: z.int32() });
+
+/** Saves an earlier revision as the newest, so that this can be undone too. */
+export async function rollBack(
+  author: User,
+  id: string,
+  { number, ...options }: z.infer<typeof rollbackForm>,
+): Promise<StoredFunction> {
+  const { meta, ...revision } = await getRevision(id, number);
+  const cleared = Object.fromEntries(Object.keys((await getFunction(id)).meta).map((key) => [key, null]));
+  return updateFunction(author, id, { ...revision, ...options, meta: { ...cleared, ...meta } });
 }
 
 export async function toggleFunction(id: string, flag: "isActive" | "isGlobal"): Promise<StoredFunction> {
@@ -99,6 +128,7 @@ export async function forgetFunctions(ids: string[]): Promise<void> {
     await functionStore(id).clear();
     await rm(folderOf(id), { recursive: true, force: true, maxRetries: 3 });
     dropLog(id);
+    dropHealth(id);
   }
 }
 
@@ -118,31 +148,23 @@ async function saved(id: string): Promise<StoredFunction> {
   return getFunction(id);
 }
 
-type Columns = Pick<
-  typeof functions.$inferInsert,
-  "name" | "content" | "language" | "meta" | "accessGrants"
-> & {
-  shape: Shape;
-};
+type Columns = Saved & { shape: Shape; accessGrants: Form["access_grants"] };
 
 /** Loads the source, and returns what to store for it. */
 export async function prepare(
   id: string,
-  type: FunctionType,
+  kind: Kind,
   { name, content, force, ...form }: Form,
   stored?: StoredFunction,
 ): Promise<Columns> {
-  if (Buffer.byteLength(content) > LIMITS.functionSourceBytes) {
-    const message = `The source is larger than the limit of ${megabytes(LIMITS.functionSourceBytes)}.`;
-    throw new SluiceError(413, "source_too_large", message);
-  }
+  refuseLargeSource(content);
   const language = form.language ?? detectLanguage(content);
   const shape = await withTrialHost(toProgram(id, language, content), async (host) => {
     const found = await describeProgram(host);
-    if (found.type !== type) {
+    if (kindOf(found.type) !== kind) {
       const message =
-        type === "tool"
-          ? "This is a filter. Add it under Functions."
+        kind === "tools"
+          ? "This is not a toolkit. Add it under Functions."
           : "This is a toolkit. Add it under Tools.";
       throw new SluiceError(400, "invalid_source", message);
     }

@@ -7,16 +7,20 @@ import type { StoredFunction } from "./registry";
 
 /** Runs `work` on a host that exists only for it. Source that does not load is the caller's error. */
 export async function withTrialHost<T>(program: Program, work: (host: Host) => Promise<T>): Promise<T> {
-  const host = await startHost(program, new FunctionLog()).catch((error: SluiceError) => {
-    const { line } = error.details ?? {};
-    const where = line ? `Line ${line}: ` : error.status === 400 ? "" : "The function did not load. ";
-    throw new SluiceError(400, "invalid_source", where + error.message, { line });
-  });
+  const host = await startHost(program, new FunctionLog()).catch((error) =>
+    Promise.reject(sourceError(error)),
+  );
   try {
     return await work(host);
   } finally {
     stopHost(host);
   }
+}
+
+export function sourceError(error: SluiceError): SluiceError {
+  const { line } = error.details ?? {};
+  const where = line ? `Line ${line}: ` : error.status === 400 ? "" : "The function did not load. ";
+  return new SluiceError(400, "invalid_source", where + error.message, { line });
 }
 
 /** Runs `work` on the function's own host, or on a trial host if it is switched off. */

@@ -2,6 +2,7 @@ import { epochSeconds } from "@/lib/core/json";
 import { type LogLine, logOf } from "@/lib/hosts/log";
 import type { FunctionType, Hook, Language, ToolSpec } from "@/lib/hosts/protocol";
 import type { Grant } from "@/lib/models/access";
+import { type Health, healthOf } from "./health";
 import type { FunctionMeta } from "./meta";
 import type { StoredFunction } from "./registry";
 import { holdsReply } from "./selection";
@@ -40,6 +41,7 @@ export interface FunctionDetails extends FunctionRecord, FilterSummary {
   priority: number;
   holds_reply: boolean;
   last_failure: LogLine | null;
+  health: Health;
 }
 
 export function toSummary({ id, name, meta, shape }: StoredFunction): FilterSummary {
@@ -79,6 +81,7 @@ export function toDetails(fn: StoredFunction): FunctionDetails {
     priority: fn.priority,
     holds_reply: holdsReply(fn),
     last_failure: logOf(fn.id).lastFailure ?? null,
+    health: healthOf(fn.id),
   };
 }
 

@@ -5,7 +5,7 @@ import { cached } from "@/lib/core/cache";
 import { unseal } from "@/lib/core/crypto";
 import { notFound } from "@/lib/core/errors";
 import type { JsonObject } from "@/lib/core/json";
-import type { FunctionType, Language, Shape } from "@/lib/hosts/protocol";
+import { type Kind, kindOf, type Language, type Shape } from "@/lib/hosts/protocol";
 import type { Program } from "@/lib/hosts/supervisor";
 import type { Grant } from "@/lib/models/access";
 import type { FunctionMeta } from "./meta";
@@ -37,8 +37,12 @@ export function allFunctions(): Promise<StoredFunction[]> {
   });
 }
 
-export async function functionsOfType(type: FunctionType): Promise<StoredFunction[]> {
-  return (await allFunctions()).filter(({ shape }) => shape.type === type);
+export async function functionsOfKind(kind: Kind): Promise<StoredFunction[]> {
+  return (await allFunctions()).filter(({ shape }) => kindOf(shape.type) === kind);
+}
+
+export function priorityOf(shape: Shape, valves: JsonObject | null): number {
+  return Number(valves?.priority ?? shape.valves?.properties?.priority?.default) || 0;
 }
 
 export function byRunOrder(a: StoredFunction, b: StoredFunction): number {
@@ -54,7 +58,7 @@ export async function getFunction(id: string): Promise<StoredFunction> {
 function toFunction({ content, ...row }: typeof functions.$inferSelect): StoredFunction {
   const shape = row.shape as Shape;
   const valves = row.valves === null ? {} : unseal<JsonObject>(row.valves);
-  const priority = Number(valves?.priority ?? shape.valves?.properties?.priority?.default) || 0;
+
   return {
     ...row,
     ...toProgram(row.id, row.language, content),
@@ -62,6 +66,6 @@ function toFunction({ content, ...row }: typeof functions.$inferSelect): StoredF
     accessGrants: row.accessGrants as Grant[] | null,
     shape,
     valves,
-    priority,
+    priority: priorityOf(shape, valves),
   };
 }

@@ -1,5 +1,16 @@
 // What can be told from a function's source without running it.
+import { SluiceError } from "@/lib/core/errors";
+import { LIMITS, megabytes } from "@/lib/core/limits";
 import type { Language } from "@/lib/hosts/protocol";
+
+export function refuseLargeSource(source: string): void {
+  if (new Blob([source]).size <= LIMITS.functionSourceBytes) return;
+  throw new SluiceError(
+    413,
+    "source_too_large",
+    `The source is larger than the limit of ${megabytes(LIMITS.functionSourceBytes)}.`,
+  );
+}
 
 export function detectLanguage(source: string): Language {
   const typescript =
@@ -20,7 +31,7 @@ export function declared(source: string, key: "title" | "description"): string |
   const written = frontmatter(source)[key];
   if (written) return written;
   const definition = source.slice(Math.max(0, source.search(/export\s+default/)));
-  return new RegExp(`^(?:export\\s+default[^{\\n]*\\{ ?|\\t| {2}| {4})${key}: *(["'\`])(.+?)\\1`, "m").exec(
+  return new RegExp(`^(?:export\\s+default[^{\\n]*\\{ ?|\\t| {2}| {4})${key}:\\s*(["'\`])(.+?)\\1`, "m").exec(
     definition,
   )?.[2];
 }

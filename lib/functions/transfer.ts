@@ -4,19 +4,21 @@ import { eq, inArray } from "drizzle-orm";
 import { z } from "zod";
 import { db } from "@/db/client";
 import { functions } from "@/db/schema";
+import type { User } from "@/lib/auth/users";
 import { changed } from "@/lib/core/cache";
 import { seal } from "@/lib/core/crypto";
 import { badRequest, SluiceError } from "@/lib/core/errors";
 import { type ImportFile, itemsIn, takeEach } from "@/lib/core/import-file";
 import { isObject, type JsonObject } from "@/lib/core/json";
 import { decodeText, tidy } from "@/lib/core/text";
-import type { FunctionType } from "@/lib/hosts/protocol";
+import type { Kind } from "@/lib/hosts/protocol";
 import { parse } from "@/lib/http/parse";
 import { detach } from "@/lib/models/records";
 import { withGrants } from "@/lib/models/transfer";
 import { createFunction, forgetFunctions, newFunctionForm, prepare } from "./edit";
 import { type FunctionRecord, toRecord } from "./present";
-import { allFunctions, functionsOfType, type StoredFunction, toProgram } from "./registry";
+import { allFunctions, functionsOfKind, type StoredFunction, toProgram } from "./registry";
+import { addRevision, type Saved } from "./revisions";
 import { declared, detectLanguage, idFrom } from "./source";
 import { publicSchema, publicValues } from "./valve-schema";
 import { acceptedValues } from "./valves";
@@ -78,14 +80,10 @@ export interface Imported {
 }
 
 /** Each function arrives switched off, with its valves. */
-export function importFunctions(
-  userId: string,
-  type: FunctionType,
-  items: unknown[],
-): Promise<ImportFile<Imported>> {
+export function importFunctions(author: User, kind: Kind, items: unknown[]): Promise<ImportFile<Imported>> {
   return takeEach(items, async (item) => {
     const { valves, ...form } = fromItem(item);
-    const fn = await createFunction(userId, type, form, false);
+    const fn = await createFunction(author, kind, form, false);
     if (!valves || !Object.keys(valves).length) return { id: fn.id };
     const { values, problem } = await acceptedValues(fn, valves);
     await db()
@@ -97,24 +95,24 @@ export function importFunctions(
   });
 }
 
-/** Makes these the only filters, flags included. Nothing changes if one of them is refused. */
+/** Makes these the only functions, flags included. Nothing changes if one of them is refused. */
 export async function syncFunctions(
-  userId: string,
+  author: User,
   forms: z.infer<typeof syncedFunction>[],
 ): Promise<StoredFunction[]> {
   const before = await allFunctions();
-  const rows: (typeof functions.$inferInsert)[] = [];
+  const rows: (typeof functions.$inferInsert & Saved)[] = [];
   for (const { id, valves, is_active, is_global, ...form } of forms) {
     const stored = before.find((fn) => fn.id === id);
     try {
       if (stored?.shape.type === "tool") throw badRequest("A toolkit has this id.");
-      const columns = await prepare(id, "filter", { ...form, force: Boolean(valves) }, stored);
+      const columns = await prepare(id, "functions", { ...form, force: Boolean(valves) }, stored);
       const program = { ...toProgram(id, columns.language, form.content), shape: columns.shape };
       const accepted = valves && (await acceptedValues(program, valves, stored?.valves ?? {}));
       if (accepted?.problem) throw badRequest(accepted.problem);
       rows.push({
         id,
-        userId,
+        userId: author.id,
         ...columns,
         isActive: is_active,
         isGlobal: is_global,
@@ -129,7 +127,7 @@ export async function syncFunctions(
 
   const gone = await db().transaction(async (tx) => {
     const ids = before
-      .filter((fn) => fn.shape.type === "filter" && !forms.some(({ id }) => id === fn.id))
+      .filter((fn) => fn.shape.type !== "tool" && !forms.some(({ id }) => id === fn.id))
       .map(({ id }) => id);
     await tx.delete(functions).where(inArray(functions.id, ids));
     for (const id of ids) await detach(tx, id);
@@ -138,9 +136,10 @@ export async function syncFunctions(
         .insert(functions)
         .values(row)
         .onConflictDoUpdate({ target: functions.id, set: { ...row, updatedAt: new Date() } });
+      await addRevision(tx, row.id, author.name, row);
     }
     return ids;
   });
   await forgetFunctions(gone);
-  return functionsOfType("filter");
+  return functionsOfKind("functions");
 }

@@ -4,7 +4,7 @@ import { notFound } from "@/lib/core/errors";
 import { canUse } from "@/lib/models/access";
 import { allModelRecords } from "@/lib/models/records";
 import { allToolkits, mayUse, type Toolkit } from "@/lib/tools/toolkits";
-import { allFunctions, functionsOfType, getFunction, type StoredFunction } from "./registry";
+import { allFunctions, functionsOfKind, getFunction, type StoredFunction } from "./registry";
 import { inScope } from "./selection";
 
 async function attachedFor(user: User, key: "filterIds" | "toolIds"): Promise<string[]> {
@@ -14,7 +14,7 @@ async function attachedFor(user: User, key: "filterIds" | "toolIds"): Promise<st
 }
 
 export async function filtersVisibleTo(user: User): Promise<StoredFunction[]> {
-  const filters = await functionsOfType("filter");
+  const filters = await functionsOfKind("functions");
   return user.role === "admin" ? filters : inScope(filters, await attachedFor(user, "filterIds"));
 }
 

@@ -15,10 +15,15 @@ export function folderOf(id: string): string {
   return join(/* turbopackIgnore: true */ settings().DATA_DIR, "functions", id);
 }
 
-/** Starts an empty host that can run this source. */
-export async function launch(id: string, language: Language, source: string): Promise<ChildProcess> {
+/** Starts an empty host that can run this source, in the folder of `place`. */
+export async function launch(
+  id: string,
+  place: string,
+  language: Language,
+  source: string,
+): Promise<ChildProcess> {
   const [command, ...args] = await commandFor(id, language, source);
-  const cwd = folderOf(id);
+  const cwd = folderOf(place);
   await mkdir(cwd, { recursive: true });
   // A group of its own: Ctrl-C does not reach it, and what it starts ends with it.
   const detached = process.platform !== "win32";

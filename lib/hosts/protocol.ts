@@ -7,6 +7,9 @@ export const HOOKS = ["inlet", "request", "stream", "flush", "outlet"] as const;
 export type Hook = (typeof HOOKS)[number];
 export type Language = "typescript" | "python";
 export type FunctionType = "filter" | "tool";
+/** Toolkits have pages and routes of their own, and all other types share theirs. */
+export type Kind = "functions" | "tools";
+export const kindOf = (type: FunctionType): Kind => (type === "tool" ? "tools" : "functions");
 export type ValveKind = "valves" | "userValves";
 
 /** A valve class or object as JSON Schema. */

@@ -9,7 +9,7 @@ import { exportChat } from "@/lib/chats/transfer/export";
 import { mayReadFile, type Reader } from "@/lib/files/access";
 import { type FileRecord, findFile, readFileBytes, readFileText, storeFile } from "@/lib/files/store";
 import { withSource } from "@/lib/functions/present";
-import { allFunctions, functionsOfType } from "@/lib/functions/registry";
+import { allFunctions, functionsOfKind } from "@/lib/functions/registry";
 import { userValvesOf } from "@/lib/functions/valves";
 import { parse } from "@/lib/http/parse";
 import { toHookModel } from "@/lib/models/entry";
@@ -56,8 +56,8 @@ const KINDS = {
       .filter(({ record }) => record?.is_active !== false)
       .map((model) => toHookModel(model, functions));
   },
-  functions: async ({ id }) => withId(await functionsOfType("filter"), id).map(withSource),
-  tools: async ({ id }) => withId(await functionsOfType("tool"), id).map(withSource),
+  functions: async ({ id }) => withId(await functionsOfKind("functions"), id).map(withSource),
+  tools: async ({ id }) => withId(await functionsOfKind("tools"), id).map(withSource),
   async valves({ id = "", user_id }) {
     const own = user_id === undefined ? undefined : await userValvesOf(user_id);
     return withId(await allFunctions(), id).map((fn) => (own ? own.get(id) : fn.valves) ?? {});

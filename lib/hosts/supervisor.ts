@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SluiceError } from "@/lib/core/errors";
 import { singleton } from "@/lib/core/singleton";
 import { runnable } from "@/lib/core/text";
+import { countRestart } from "@/lib/functions/health";
 import { Host } from "./host";
 import { launch } from "./launch";
 import { type FunctionLog, logOf } from "./log";
@@ -14,6 +15,12 @@ export interface Program {
   source: string;
   /** Differs whenever the code does. */
   revision: string;
+  /** For a copy that is being tried: the name of its own folder and store, and its own log. */
+  trial?: { place: string; log: FunctionLog };
+}
+
+export function logFor({ id, trial }: Program): FunctionLog {
+  return trial?.log ?? logOf(id);
 }
 
 /** A turn's hold on a host. The host is not stopped for a newer revision until it is released. */
@@ -36,8 +43,9 @@ export async function startHost(
   onUnfit: (host: Host) => void = () => {},
 ): Promise<Host> {
   const source = runnable(program.source);
-  const host = new Host(await launch(program.id, program.language, source), log, {
-    onRequest: (request) => serveRequest(program.id, request),
+  const place = program.trial?.place ?? program.id;
+  const host = new Host(await launch(program.id, place, program.language, source), log, {
+    onRequest: (request) => serveRequest(place, request),
     onUnfit,
   });
   all.hosts.add(host);
@@ -75,14 +83,15 @@ class Run {
     const young = previous?.failedAt !== undefined && previous.failedAt - previous.bornAt < HEALTHY_MS;
     this.deaths = young ? previous.deaths + 1 : 0;
     const backOff = BACK_OFF_MS[Math.min(this.deaths, BACK_OFF_MS.length - 1)] ?? 0;
-    const log = logOf(program.id);
+    const log = logFor(program);
+    if (previous?.failedAt !== undefined && !program.trial) countRestart(program.id);
     this.host = sleep(Math.max(0, (previous?.failedAt ?? 0) + backOff - Date.now()))
       .then(() => startHost(program, log, () => this.fail()))
       .catch((error: SluiceError) => {
         this.fail();
         const message = `It could not be loaded: ${error.message}`;
         log.fail(error.details?.line ? `${message} (line ${error.details.line})` : message);
-        throw new SluiceError(503, "filter_unavailable", message);
+        throw Object.assign(new SluiceError(503, "filter_unavailable", message), { cause: error });
       });
     this.host.catch(() => {});
   }
@@ -129,11 +138,14 @@ export function leaseHost(program: Program): Lease {
 /** Lets every other host finish its turns and exit. */
 export function keepOnly(programs: Program[]): void {
   const revisions = new Set(programs.map(({ revision }) => revision));
-  for (const [revision, run] of all.runs) {
-    if (revisions.has(revision)) continue;
-    run.retire();
-    all.runs.delete(revision);
-  }
+  for (const { program } of all.runs.values())
+    if (!revisions.has(program.revision) && !program.trial) retire(program);
+}
+
+/** Lets this program's host finish its turns and exit. Tells whether it had one. */
+export function retire({ revision }: Program): boolean {
+  all.runs.get(revision)?.retire();
+  return all.runs.delete(revision);
 }
 
 export function stopAllHosts(): void {

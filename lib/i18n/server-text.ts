@@ -1,6 +1,8 @@
 // The server's messages are in English, for API callers and logs, and some are stored. A browser translates
 // them by their wording. In a catalogue, `{0}`, `{1}` and so on stand for the parts that vary.
 
+import { escapeRegExp } from "@/lib/core/regexp";
+
 const MAX_LENGTH = 2000;
 
 /** Text that the catalogue does not have, such as a provider's or a filter's own, stays as it is. */
@@ -11,7 +13,7 @@ export function translator(catalogue: Record<string, string>): (text: string) =>
     .filter(([english]) => /\{\d\}/.test(english))
     .sort(([a], [b]) => fixedLength(b) - fixedLength(a))
     .map(([english, translated]) => {
-      const pieces = english.split(/\{\d\}/).map((piece) => piece.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+      const pieces = english.split(/\{\d\}/).map(escapeRegExp);
       return { pattern: new RegExp(`^${pieces.join("(.*?)")}$`), translated };
     });
 

@@ -15,7 +15,10 @@ export class EchoRound implements Round {
   private readonly pieces: string[] = [];
   private reason: Error | undefined;
 
-  constructor(private readonly payload: Body) {
+  constructor(
+    private readonly payload: Body,
+    private readonly pauseMs = PAUSE_MS,
+  ) {
     const system = payload.messages.filter(({ role }) => role === "system" || role === "developer");
     const parts = [
       ...system.map((message) => `[system] ${textOf(message)}`),
@@ -27,7 +30,7 @@ export class EchoRound implements Round {
   }
 
   async read(): Promise<Batch> {
-    if (this.payload.stream) await sleep(PAUSE_MS);
+    if (this.payload.stream && this.pauseMs) await sleep(this.pauseMs);
     if (this.reason) throw this.reason;
     const piece = this.pieces.shift();
     if (piece !== undefined) return { events: [textEvent(piece)], done: false };

@@ -1,7 +1,8 @@
 // What a function imports as "sluice".
 export { z } from "zod";
 export { type Context, defineFilter, type Filter, type Hooks, type Store, secret } from "./filter";
-export { lastMessage, mapText, textEvent, textOf } from "./messages";
+export { estimateTokens, lastMessage, mapText, textEvent, textOf } from "./messages";
+export { anyOf, pattern } from "./patterns";
 export { replaceInStream } from "./replace-in-stream";
 export { sourceTags } from "./sources";
 export { defineTools, type ToolDefinition, type Toolkit } from "./tools";

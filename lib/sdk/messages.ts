@@ -79,3 +79,9 @@ function mapArguments(json: string, change: (text: string) => string): string {
 export function textEvent(content: string): StreamEvent {
   return { choices: [{ index: 0, delta: { content } }] };
 }
+
+/** A rough count: four characters to a token, and one for each Chinese, Japanese or Korean character. */
+export function estimateTokens(text: string): number {
+  const narrow = text.replace(/[\u2e80-\ud7ff]+/g, "").length;
+  return Math.ceil(narrow / 4) + text.length - narrow;
+}

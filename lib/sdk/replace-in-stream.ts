@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../core/regexp";
 import type { Context } from "./filter";
 import { mapText } from "./messages";
 import { TextReplacer } from "./text-replacer";
@@ -66,5 +67,5 @@ export function replaceInStream<C extends Pick<Context, "state"> = Context>(
 
 /** An empty string matches nothing, so that an unset valve leaves the reply alone. */
 function literal(text: string): RegExp {
-  return new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&") || "[]");
+  return new RegExp(escapeRegExp(text) || "[]");
 }

@@ -9,6 +9,7 @@ import { syncHosts } from "@/lib/functions/sync-hosts";
 import { stopAllHosts } from "@/lib/hosts/supervisor";
 import { refreshCatalogs } from "@/lib/providers/catalog";
 import { indexVectors } from "@/lib/retrieval/vectors";
+import { deleteOldTraces, writeTraces } from "@/lib/traces/store";
 import { stopTurnsOfBarredUsers } from "@/lib/turn/running";
 import { claimDataFolder, readOrCreateSecret } from "./data-folder";
 
@@ -31,8 +32,10 @@ export async function boot(root: string, env: NodeJS.ProcessEnv): Promise<() => 
   syncHosts().catch(logFault);
   refreshCatalogs().catch(logFault);
   resumeIndexing().catch(logFault);
+  deleteOldTraces().catch(logFault);
   const cleaning = setInterval(() => {
     deleteExpiredValues().catch(logFault);
+    deleteOldTraces().catch(logFault);
     // The embedding model may have been down.
     indexVectors();
   }, 10 * 60_000).unref();
@@ -44,6 +47,7 @@ export async function boot(root: string, env: NodeJS.ProcessEnv): Promise<() => 
     clearInterval(cleaning);
     clearInterval(indexing);
     stopAllHosts();
+    await writeTraces();
     await database.close();
   };
 }

@@ -47,7 +47,7 @@ export async function runBodyHook(
   body: Body,
   task?: string,
 ): Promise<Body> {
-  const { value, error } = await filter.call(hook, body, asBody, task);
+  const { value, error } = await filter.edit(hook, body, asBody, task);
   if (error && !filter.skipsErrors) throw error;
   return value ?? body;
 }

@@ -62,7 +62,7 @@ export async function runOutlets(turn: Turn, input: ChatTurnInput, reply: Reply)
   for (const filter of outlets) {
     // What was emitted before now has missed the `stream` hooks, or belongs to a round that broke off.
     filter.texts.length = 0;
-    const { value, error } = await filter.call("outlet", body, asOutletBody<OutletBody>);
+    const { value, error } = await filter.edit("outlet", body, asOutletBody<OutletBody>);
     if (error && reply.held && !filter.skipsErrors) throw error;
     if (!value) continue;
     body = value;
@@ -70,7 +70,7 @@ export async function runOutlets(turn: Turn, input: ChatTurnInput, reply: Reply)
     applyTexts(filter, message);
     if (reply.held || rewritten || (message?.content ?? "").startsWith(reply.text)) continue;
     rewritten = true;
-    if (filter.fn.meta.reply !== "live") await switchToHold(filter.fn).catch(logFault);
+    if (filter.fn.meta.reply !== "live" && !input.trial) await switchToHold(filter.fn).catch(logFault);
   }
 
   const userText = body.messages.find((message) => message.id === question?.id)?.content;
@@ -98,7 +98,7 @@ export async function runOutletsOn(
   let body: OutletBody | undefined;
   for (const filter of turn.with("outlet")) {
     if (seen.includes(filter.fn.id)) continue;
-    const { value, error } = await filter.call("outlet", body ?? given, asOutletBody<OutletBody>);
+    const { value, error } = await filter.edit("outlet", body ?? given, asOutletBody<OutletBody>);
     if (error && !filter.skipsErrors) throw error;
     body = value ?? body;
     applyTexts(

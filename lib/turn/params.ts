@@ -1,7 +1,7 @@
 import { isObject, type JsonObject, omit, tryParse } from "@/lib/core/json";
 import type { ResolvedModel } from "@/lib/models/resolve";
 import { textOf } from "@/lib/sdk/messages";
-import type { Body, User } from "@/lib/sdk/types";
+import type { Body, OutletMessage, User } from "@/lib/sdk/types";
 
 /** Parameters that steer Sluice or Open WebUI, or name what is no parameter, and so never go into a body. */
 const NOT_FOR_THE_BODY = [
@@ -43,6 +43,25 @@ export function withOneSystemMessage(body: Body): Body {
 
 export function defaultsOf(model: ResolvedModel): JsonObject {
   return flatten(model.record?.params);
+}
+
+/** Open WebUI's switches, which filters read. */
+const FEATURES = { web_search: false, image_generation: false, code_interpreter: false, memory: false };
+
+/** The metadata by which filters know a turn in the browser. */
+export function browserMetadata(
+  user: User,
+  chatId: string,
+  question: OutletMessage | undefined,
+): JsonObject & { features: JsonObject } {
+  return {
+    interface: "open-webui",
+    session_id: chatId,
+    features: FEATURES,
+    user_message: question,
+    user_message_id: question?.id,
+    variables: promptVariables(user),
+  };
 }
 
 export function promptVariables(user: User): Record<string, string> {

@@ -26,12 +26,22 @@ export async function retrieve(turn: Turn, input: ChatTurnInput, body: Body): Pr
     return omit(body, ["files"]) as Body;
   }
   if (!Array.isArray(body.files) || !body.files.length) return body;
+  const step = turn.trace.begin("retrieval", "");
+  try {
+    const answered = await withPassages(turn, input, body, body.files);
+    turn.trace.endEdit(step, body.messages, answered.messages);
+    return answered;
+  } catch (error) {
+    turn.trace.end(step, error);
+    throw error;
+  }
+}
+
+async function withPassages(turn: Turn, input: ChatTurnInput, body: Body, given: unknown[]): Promise<Body> {
   const { files } = parse(references, {
-    files: body.files.filter(
-      (one) => !isObject(one) || /^(file|collection|undefined)$/.test(String(one.type)),
-    ),
+    files: given.filter((one) => !isObject(one) || /^(file|collection|undefined)$/.test(String(one.type))),
   });
-  turn.metadata.apply({ set: { files: body.files }, unset: [] });
+  turn.metadata.apply({ set: { files: given }, unset: [] });
 
   const { reader } = turn;
   const questions = body.messages.filter(({ role }) => role === "user").map((message) => textOf(message));

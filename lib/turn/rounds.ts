@@ -1,7 +1,7 @@
 import { SluiceError } from "@/lib/core/errors";
 import { omit } from "@/lib/core/json";
 import { FixedRound } from "@/lib/providers/round";
-import { startRound } from "@/lib/providers/start-round";
+
 import { callId } from "@/lib/providers/tool-calls";
 import type { Body, Message, ToolCall } from "@/lib/sdk/types";
 import { callsIn, planningMessages } from "@/lib/tools/prompted";
@@ -65,7 +65,11 @@ export class Rounds {
   /** A model without function calling gets one chance to name tools, before it answers. */
   private async plan({ model, messages }: Body): Promise<void> {
     const body = { model, stream: false, messages: planningMessages(asPlainMessages(messages), this.tools) };
-    const completion = await callModel(this.turn, await this.prepare(body, "function_calling"));
+    const completion = await callModel(
+      this.turn,
+      await this.prepare(body, "function_calling"),
+      "function_calling",
+    );
     this.reply.spend(completion.usage);
     const tool_calls = callsIn(completion.choices[0]?.message.content ?? "");
     if (!tool_calls.length) return;
@@ -124,10 +128,9 @@ export class Rounds {
 
   private async call(payload: Body, retries = RETRIES): Promise<RoundOutput> {
     const { turn, reply } = this;
-    turn.throwIfStopped();
     turn.payload = payload;
     try {
-      return await streamRound(turn, startRound(turn.model.offering, payload, turn.guarded), reply);
+      return await streamRound(turn, turn.startRound(payload), reply);
     } catch (error) {
       if (!(error instanceof SluiceError)) throw error;
       if (error.code === "tool_use_failed" && retries && !reply.round.text && !reply.round.reasoning)

@@ -11,8 +11,9 @@ import { Turn } from "./turn";
 import type { Audience, ChatTurnInput, TurnResult } from "./types";
 
 /** One turn, for the browser and the API alike. Never rejects: every ending reaches `audience.end`. */
-export async function runTurn(input: ChatTurnInput, audience: Audience): Promise<void> {
+export async function runTurn(input: ChatTurnInput, audience: Audience): Promise<Turn> {
   const turn = new Turn(input);
+  turn.trace.noteInput(input.body.messages);
   try {
     const result = await produceReply(turn, input, audience);
     turn.replyIsFinal = true;
@@ -26,6 +27,7 @@ export async function runTurn(input: ChatTurnInput, audience: Audience): Promise
   } finally {
     turn.close();
   }
+  return turn;
 }
 
 async function produceReply(turn: Turn, input: ChatTurnInput, audience: Audience): Promise<TurnResult> {
@@ -59,6 +61,7 @@ async function produceReply(turn: Turn, input: ChatTurnInput, audience: Audience
     failure = toSluiceError(error);
   }
 
+  turn.trace.finish(failure);
   const stopped = failure?.code === "stopped";
   return {
     modelId: turn.model?.id ?? input.modelId,

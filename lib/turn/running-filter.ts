@@ -5,9 +5,8 @@ import type { StoredFunction } from "@/lib/functions/registry";
 import { timeLimitMs } from "@/lib/functions/selection";
 import { describeErrors, validate, valuesForHost } from "@/lib/functions/valves";
 import type { Host } from "@/lib/hosts/host";
-import { logOf } from "@/lib/hosts/log";
 import type { Done, Failure, Hook, HookCall, TurnContext, ValveKind } from "@/lib/hosts/protocol";
-import { type Lease, leaseHost } from "@/lib/hosts/supervisor";
+import { type Lease, leaseHost, logFor } from "@/lib/hosts/supervisor";
 import { type OpenTurn, openTurn } from "@/lib/hosts/turns";
 import type { Body, Model } from "@/lib/sdk/types";
 import { lateServices, turnServices } from "./services";
@@ -78,7 +77,29 @@ export class RunningFilter {
       this.context = { valves, userValves, user, chatId, messageId, request, watched: screen !== undefined };
     } catch (error) {
       const { status = 500, code = "filter_unavailable" } = error as Partial<SluiceError>;
-      throw this.error(Math.max(status, 500), code, messageOf(error));
+      const blocked = this.error(Math.max(status, 500), code, messageOf(error));
+      this.turn.trace.end(this.turn.trace.begin("hook", "load", fn.id), blocked);
+      throw blocked;
+    }
+  }
+
+  /** Runs a hook that gets a body and hands one on, as a step of the turn's trace. */
+  async edit<T>(
+    hook: HookCall["hook"],
+    body: T,
+    read: (value: unknown) => T,
+    task?: string,
+  ): Promise<Outcome<T>> {
+    const { trace } = this.turn;
+    const step = trace.begin("hook", hook, this.fn.id, task);
+    try {
+      const outcome = await this.call(hook, body, read, task);
+      if (outcome.error) trace.end(step, outcome.error);
+      else trace.endEdit(step, body, outcome.value);
+      return outcome;
+    } catch (error) {
+      trace.end(step, error);
+      throw error;
     }
   }
 
@@ -109,7 +130,7 @@ export class RunningFilter {
     } catch (error) {
       if (error === turn.stopReason) throw error;
       const { status, code, message } = error as SluiceError;
-      if (code === "filter_timeout") logOf(this.fn.id).fail(`${hook}: ${message}`);
+      if (code === "filter_timeout") logFor(this.fn).fail(`${hook}: ${message}`);
       return { error: this.error(status, code, message) };
     } finally {
       this.current = this.task = undefined;
@@ -121,7 +142,7 @@ export class RunningFilter {
       turn.metadata.apply(done.metadata);
       if (upToDate) this.seenMetadata = turn.metadata.version;
     }
-    const error = done.failure && this.thrown(hook, done.failure);
+    const error = done.failure && Object.assign(this.thrown(hook, done.failure), { cause: done.failure });
     try {
       return {
         value: error && done.value === undefined ? undefined : read(done.value),
@@ -130,7 +151,7 @@ export class RunningFilter {
       };
     } catch (problem) {
       const message = `Its ${hook} hook returned ${messageOf(problem)}.`;
-      logOf(this.fn.id).fail(message);
+      logFor(this.fn).fail(message);
       return { error: this.error(500, "filter_bad_result", message) };
     }
   }
@@ -154,9 +175,8 @@ export class RunningFilter {
     const onRequest = hook === "inlet" || hook === "request";
     const summary = `${hook}${line ? `, line ${line}` : ""}: ${deliberate ? "" : `${kind}: `}${message}`;
     // Refusing a message or a call is a function doing its job, and no cause to flag it.
-    if (deliberate && (onRequest || hook === "tool"))
-      logOf(this.fn.id).write("info", `Refused in ${summary}`);
-    else logOf(this.fn.id).fail(summary, trace);
+    if (deliberate && (onRequest || hook === "tool")) logFor(this.fn).write("info", `Refused in ${summary}`);
+    else logFor(this.fn).fail(summary, trace);
     if (hook === "tool") return this.error(400, "tool_failed", deliberate ? message : `${kind}: ${message}`);
     if (onRequest) return this.error(400, "filter_refused", message || "The message was refused.");
     // The runtime's own messages can quote the text that the hook choked on, which must not be released.
@@ -170,7 +190,7 @@ export class RunningFilter {
   ): Promise<JsonObject> {
     const whose = kind === "valves" ? "Its valves" : "Your settings for it";
     const fail = (problem: string): never => {
-      if (kind === "valves") logOf(this.fn.id).fail(`${whose} ${problem}`);
+      if (kind === "valves") logFor(this.fn).fail(`${whose} ${problem}`);
       throw new SluiceError(503, "invalid_valves", `${whose} ${problem}`);
     };
     if (stored === null) return fail("cannot be decrypted, and must be entered again.");

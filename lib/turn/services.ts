@@ -65,8 +65,14 @@ export function turnServices(turn: Turn, filter: RunningFilter): TurnServices {
 
 /** The same for work that outlives the turn. It keeps hold of nothing large. */
 export function lateServices(turn: Turn, filter: RunningFilter): TurnServices {
-  const { user, modelId, filterIds, request, chatId, messageId, screen, waiting } = turn.input;
+  const { user, modelId, filterIds, request, chatId, messageId, screen, waiting, trial } = turn.input;
   const input = { user, modelId, filterIds, request, chatId, messageId, screen, waiting, metadata: {} };
+  if (trial)
+    return {
+      ...turnServices(turn, filter),
+      emit() {},
+      complete: () => Promise.reject(badRequest("The turn has ended.")),
+    };
   const guarded = turn.chain.some((other) => other !== filter && guardsReply(other.fn));
   return detachedServices(input, filter.fn.id, guarded, readerFor(turn, filter));
 }
@@ -111,7 +117,13 @@ function never(): AbortSignal {
 function complete(input: TurnInput, functionId: string, given: unknown): Promise<unknown> {
   const body = parse(bodyShape, given) as Body;
   return completeNested(
-    { ...input, modelId: body.model, waiting: [...(input.waiting ?? []), functionId] },
+    {
+      ...input,
+      detail: undefined,
+      respond: undefined,
+      modelId: body.model,
+      waiting: [...(input.waiting ?? []), functionId],
+    },
     body,
   );
 }

@@ -6,6 +6,8 @@ import type { StreamEvent, ToolCall } from "@/lib/sdk/types";
 import type { Reply } from "./reply";
 import type { RunningFilter } from "./running-filter";
 import { asEvents } from "./shapes";
+import type { Trace } from "./trace";
+import { StreamStep } from "./trace-stream";
 import type { Turn } from "./turn";
 
 export interface RoundOutput {
@@ -22,7 +24,7 @@ export async function streamRound(turn: Turn, round: Round, reply: Reply): Promi
   reply.beginRound();
   const stages = turn.chain
     .filter((filter) => filter.has("stream") || filter.has("flush"))
-    .map((filter) => new Stage(filter));
+    .map((filter) => new Stage(filter, turn.trace));
   turn.round = round;
 
   try {
@@ -56,6 +58,7 @@ export async function streamRound(turn: Turn, round: Round, reply: Reply): Promi
   } finally {
     reply.round.usage ??= round.usage;
     turn.round = undefined;
+    for (const { step } of stages) step.end();
   }
 
   const dropper = reply.substance ? undefined : stages.findLast((stage) => stage.gotSubstance);
@@ -92,15 +95,36 @@ function takeTexts(filters: RunningFilter[], reply: Reply): StreamEvent[] {
   return events;
 }
 
+interface Output {
+  events: StreamEvent[];
+  error?: SluiceError;
+}
+
 /** One filter's `stream` and `flush` hooks over one round. */
 class Stage {
   gotSubstance = false;
   /** It timed out or died, and its errors are skipped: waiting on it for each chunk would stall the reply. */
   private abandoned = false;
 
-  constructor(readonly filter: RunningFilter) {}
+  readonly step: StreamStep;
+  /** The last failure, also one that is skipped. */
+  private failure: SluiceError | undefined;
 
-  async pass({ events, done }: Batch): Promise<{ events: StreamEvent[]; error?: SluiceError }> {
+  constructor(
+    readonly filter: RunningFilter,
+    private readonly trace: Trace,
+  ) {
+    this.step = new StreamStep(trace, filter.fn.id);
+  }
+
+  async pass(batch: Batch): Promise<Output> {
+    const since = this.trace.now;
+    const output = await this.callHooks(batch);
+    this.step.add(since, batch.events, output.events, this.failure);
+    return output;
+  }
+
+  private async callHooks({ events, done }: Batch): Promise<Output> {
     const { filter } = this;
     this.gotSubstance ||= events.some(({ choices }) =>
       choices.some(({ delta }) => delta.content || delta.reasoning_content || delta.tool_calls),
@@ -111,6 +135,7 @@ class Stage {
     while (rest.length && filter.has("stream") && !this.abandoned) {
       const { value = [], error, failedAt } = await filter.call("stream", rest, asEvents);
       output = output.length ? output.concat(value) : value;
+      this.failure = error ?? this.failure;
       if (!error) rest = [];
       else if (!filter.skipsErrors) return { events: output, error };
       else if (failedAt === undefined) this.abandoned = true;
@@ -123,6 +148,7 @@ class Stage {
 
     if (!done || !filter.has("flush") || this.abandoned) return { events: output };
     const { value = [], error } = await filter.call("flush", undefined, asEvents);
+    this.failure = error ?? this.failure;
     return { events: finishLast(output.concat(value)), error: filter.skipsErrors ? undefined : error };
   }
 }

@@ -1,5 +1,5 @@
 import { assemble } from "@/lib/providers/assemble";
-import { startRound } from "@/lib/providers/start-round";
+
 import type { Body, Completion, StreamEvent } from "@/lib/sdk/types";
 import { defaultsOf, withSystemPrompt } from "./params";
 import { prepareRequest } from "./request";
@@ -8,13 +8,12 @@ import type { TurnInput } from "./types";
 
 /** Calls the turn's model for something other than the reply. Only `request` hooks run. */
 export async function runTask(turn: Turn, task: string, body: Body): Promise<Completion> {
-  return callModel(turn, await prepareRequest(turn, { ...body, stream: false }, task));
+  return callModel(turn, await prepareRequest(turn, { ...body, stream: false }, task), task);
 }
 
 /** The whole answer to a payload that has passed the `request` hooks. */
-export async function callModel(turn: Turn, payload: Body): Promise<Completion> {
-  turn.throwIfStopped();
-  const round = startRound(turn.model.offering, payload, false);
+export async function callModel(turn: Turn, payload: Body, task: string): Promise<Completion> {
+  const round = turn.startRound(payload, task);
   turn.round = round;
   const events: StreamEvent[] = [];
   for (;;) {

@@ -20,22 +20,31 @@ export async function runCalls(
 ): Promise<void> {
   const running = calls.map(async (call, i) => {
     const update = (change: Change): Promise<void> => onChange(Object.assign(call, change));
+    const tool = tools.get(call.name);
+    // A name that the model made up is its text.
+    const step = turn.trace.begin("tool", tool ? call.name : "?", tool?.source);
+    let failure: unknown;
     try {
       if (i >= LIMITS.toolCallsPerRound)
         throw new Error(`No more than ${LIMITS.toolCallsPerRound} tools can be called at once.`);
-      const tool = tools.get(call.name);
       if (!tool)
         throw new Error(
           `The tool "${call.name}" was not found, or cannot be run here. Available: ${[...tools.keys()].join(", ") || "none"}.`,
         );
       await update(await runCall(turn, tool, call, update));
     } catch (error) {
+      failure = error;
       await update(
         turn.stopReason
           ? { state: "interrupted" }
           : { state: "failed", result: cut(`Error: ${messageOf(error)}`) },
       );
     }
+    turn.trace.end(step, failure);
+    // Without the wait for approval.
+    step.ms = call.ms ?? step.ms;
+    if (call.state === "denied") step.outcome = "refused";
+    turn.trace.note(step, { before: call.arguments, after: call.result });
   });
   await Promise.all(running);
   turn.throwIfStopped();

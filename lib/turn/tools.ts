@@ -53,7 +53,7 @@ function safeName(name: string, ending = ""): string {
   return name.replace(/[^\w-]+/g, "_").slice(0, 64 - ending.length) + ending;
 }
 
-function toolsOf(running: RunningFilter): Tool[] {
+export function toolsOf(running: RunningFilter): Tool[] {
   const { id, shape, meta, language } = running.fn;
   return shape.tools.map((spec) => ({
     ...spec,

@@ -1,5 +1,7 @@
 import { SluiceError } from "@/lib/core/errors";
+import type { JsonObject } from "@/lib/core/json";
 import type { Reader } from "@/lib/files/access";
+import { countCalls } from "@/lib/functions/health";
 import { allFunctions, byRunOrder, type StoredFunction } from "@/lib/functions/registry";
 import { guardsReply, holdsReply, selectFilters } from "@/lib/functions/selection";
 import { userValvesOf } from "@/lib/functions/valves";
@@ -7,10 +9,13 @@ import type { Hook } from "@/lib/hosts/protocol";
 import { toHookModel } from "@/lib/models/entry";
 import { type ResolvedModel, resolveModel } from "@/lib/models/resolve";
 import type { Round } from "@/lib/providers/round";
+import { startRound } from "@/lib/providers/start-round";
 import type { Body, Chunk, Model } from "@/lib/sdk/types";
 import { TurnMetadata } from "./metadata";
 import { runningTurns } from "./running";
 import { RunningFilter } from "./running-filter";
+import { Trace } from "./trace";
+import { TracedRound } from "./trace-stream";
 import type { TurnInput } from "./types";
 
 /** The state that a turn's stages share: its model, its filters in order, and its metadata. */
@@ -24,6 +29,7 @@ export class Turn {
   /** The ids of the toolkits that the turn's models have. */
   readonly attachedToolkits: string[] = [];
   readonly metadata: TurnMetadata;
+  readonly trace: Trace;
   /** What stages throw once the turn is stopped. */
   stopReason: SluiceError | undefined;
   readonly reader: Reader & { lent: string[] };
@@ -42,6 +48,7 @@ export class Turn {
   private readonly onAbort = (): void => this.stop();
 
   constructor(readonly input: TurnInput) {
+    this.trace = new Trace(input.detail ?? "times");
     this.metadata = new TurnMetadata({
       user_id: input.user.id,
       user_agent: input.request.headers["user-agent"] ?? "",
@@ -70,7 +77,7 @@ export class Turn {
 
   /** Selects and orders the filters, and waits until each can run. */
   async plan(given?: ResolvedModel): Promise<void> {
-    this.functions = await allFunctions();
+    this.functions = this.input.trial?.functions ?? (await allFunctions());
     await this.joinModel(given ?? this.input.modelId, this.input.filterIds);
   }
 
@@ -83,6 +90,16 @@ export class Turn {
     const toolkit = new RunningFilter(fn, this);
     await this.prepare([toolkit]);
     return toolkit;
+  }
+
+  /** Calls the turn's model with a payload that has passed the `request` hooks. */
+  startRound(payload: Body, task?: string): Round {
+    this.throwIfStopped();
+    const { offering } = this.model;
+    const step = this.trace.begin("round", offering.remoteId, undefined, task);
+    this.trace.note(step, { before: payload });
+    const round = this.input.respond?.(payload) ?? startRound(offering, payload, !task && this.guarded);
+    return new TracedRound(round, this.trace, step);
   }
 
   with(hook: Hook): RunningFilter[] {
@@ -123,6 +140,7 @@ export class Turn {
     this.input.signal.removeEventListener("abort", this.onAbort);
     for (const filter of this.members) filter.close();
     runningTurns.delete(this);
+    if (!this.input.trial) countCalls(this.trace.steps);
   }
 
   private async joinModel(model: string | ResolvedModel, selected: string[]): Promise<void> {
@@ -151,9 +169,10 @@ export class Turn {
       };
       this.metadata.apply({ set: { model: this.hookModel, model_id: this.model.id, params }, unset: [] });
     }
-    const userValves = await userValvesOf(this.input.user.id);
-    await this.unlessStopped(
-      Promise.all(joining.map((filter) => filter.prepare(userValves.get(filter.fn.id)))),
-    );
+    const { user, trial } = this.input;
+    const stored = await userValvesOf(user.id);
+    const valvesFor = (id: string): JsonObject | null | undefined =>
+      trial?.userValves[id] ? { ...stored.get(id), ...trial.userValves[id] } : stored.get(id);
+    await this.unlessStopped(Promise.all(joining.map((filter) => filter.prepare(valvesFor(filter.fn.id)))));
   }
 }

@@ -1,9 +1,12 @@
 import type { Source } from "@/lib/chats/message";
 import type { SluiceError } from "@/lib/core/errors";
 import type { JsonObject } from "@/lib/core/json";
+import type { StoredFunction } from "@/lib/functions/registry";
+import type { Round } from "@/lib/providers/round";
 import type { Body, OutletMessage, RequestInfo, StreamEvent, UiEvent, User } from "@/lib/sdk/types";
 import type { CallRecord, ToolRound } from "@/lib/tools/types";
 import type { ToolLimit } from "./tool-limit";
+import type { Detail } from "./trace";
 
 /** Who asks, and in which setting. */
 export interface TurnInput {
@@ -22,6 +25,12 @@ export interface TurnInput {
   screen?: Screen;
   /** Functions that are waiting for this turn, and so take no part in it. */
   waiting?: string[];
+  /** How much its trace notes. By default only times. */
+  detail?: Detail;
+  /** For a function that is being tried: copies that take the live functions' place, and user valves by id. */
+  trial?: { functions: StoredFunction[]; userValves: Record<string, JsonObject> };
+  /** Answers in the model's place. */
+  respond?(payload: Body): Round;
 }
 
 export interface TextChange {

@@ -2,7 +2,7 @@ import { indentWithTab } from "@codemirror/commands";
 import { javascript } from "@codemirror/lang-javascript";
 import { python } from "@codemirror/lang-python";
 import { HighlightStyle, indentUnit, syntaxHighlighting } from "@codemirror/language";
-import { lintGutter, setDiagnostics } from "@codemirror/lint";
+import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { Compartment, EditorState } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
@@ -10,9 +10,10 @@ import clsx from "clsx";
 import { basicSetup } from "codemirror";
 import { type ReactNode, useEffect, useEffectEvent, useRef } from "react";
 import type { Language } from "@/lib/hosts/protocol";
+import { checkTypes, completions } from "./assist";
 
 const LANGUAGES = {
-  typescript: [javascript({ typescript: true }), indentUnit.of("  ")],
+  typescript: [javascript({ typescript: true }), completions, indentUnit.of("  ")],
   python: [python(), indentUnit.of("    ")],
 };
 
@@ -56,6 +57,13 @@ const LOOK = [
 
 const grammar = new Compartment();
 
+const CHECK_AFTER_MS = 700;
+
+export interface Mark {
+  line: number | undefined;
+  message: string;
+}
+
 interface Props {
   label: string;
   language: Language;
@@ -63,14 +71,15 @@ interface Props {
   /** Without it, the code can only be read. */
   onChange?(value: string): void;
   /** Marked on its line, which is brought into view. */
-  error?: { message: string; details: { line?: number } };
+  mark?: Mark;
   className: string;
 }
 
-export function CodeEditor({ label, language, value, onChange, error, className }: Props): ReactNode {
+export function CodeEditor({ label, language, value, onChange, mark, className }: Props): ReactNode {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const typed = useRef(value);
+  const marked = useRef<unknown>(undefined);
   const editable = onChange !== undefined;
   const changed = useEffectEvent((text: string) => {
     if (text === typed.current) return;
@@ -107,17 +116,26 @@ export function CodeEditor({ label, language, value, onChange, error, className 
 
   useEffect(() => {
     const editor = view.current;
-    if (!editor) return;
+    const line = mark?.line && editor?.state.doc.line(Math.min(mark.line, editor.state.doc.lines));
+    if (!editor || !line) return;
+    const marks: Diagnostic[] = [{ from: line.from, to: line.to, severity: "error", message: mark.message }];
+    editor.dispatch(setDiagnostics(editor.state, marks), { effects: EditorView.scrollIntoView(line.from) });
+    marked.current = editor.state.doc;
+  }, [mark]);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it checks the editor's own copy of `value`
+  useEffect(() => {
+    const editor = view.current;
+    if (!editor || !editable) return;
     const { doc } = editor.state;
-    const line = error?.details.line && doc.line(Math.min(error.details.line, doc.lines));
-    const marks = line
-      ? [{ from: line.from, to: line.to, severity: "error" as const, message: error.message }]
-      : [];
-    editor.dispatch(
-      setDiagnostics(editor.state, marks),
-      line ? { effects: EditorView.scrollIntoView(line.from) } : {},
-    );
-  }, [error]);
+    const timer = setTimeout(async () => {
+      const found = language === "typescript" ? await checkTypes(doc) : [];
+      // A failure that was seen to happen says more.
+      if (editor.state.doc === doc && marked.current !== doc)
+        editor.dispatch(setDiagnostics(editor.state, found));
+    }, CHECK_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, [value, language, editable]);
 
   return (
     <div

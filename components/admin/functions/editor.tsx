@@ -4,39 +4,44 @@ import { useTranslations } from "next-intl";
 import { type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { toast } from "sonner";
 import useSWRImmutable from "swr/immutable";
-import { runnable } from "@/lib/core/text";
 import type { FunctionDetails } from "@/lib/functions/present";
-import { declared, detectLanguage, idFrom } from "@/lib/functions/source";
-import type { Language } from "@/lib/hosts/protocol";
-import { api, functionPath } from "../../api";
+import type { TraceView } from "@/lib/traces/record";
+import { type ApiError, api, functionPath } from "../../api";
 import { Button } from "../../ui/button";
 import { Form, FormError } from "../../ui/form";
 import { Loaded } from "../../ui/loaded";
 import { Notice } from "../../ui/notice";
+import { Tabs } from "../../ui/tabs";
 import { useAction } from "../../use-action";
 import { useDraft } from "../../use-draft";
+import { Cases, useCases } from "../../workbench/cases";
+import { Revisions } from "../../workbench/revisions";
+import { TryIt } from "../../workbench/try";
+import { takeFromTrace } from "../../workbench/use-sample";
 import { Page } from "../page";
-import { CodeEditor } from "./code-editor";
+import { CodeEditor, type Mark } from "./code-editor";
+import { languageOf, type Stored, suggestedFor, toDraft, toForm } from "./draft";
 import { NextStep } from "./next-step";
 import { Progress } from "./progress";
 import { FunctionSettings, type Settings } from "./settings";
 import { TEMPLATES } from "./templates";
 import { useKind } from "./use-kind";
 
-type Stored = FunctionDetails & { content: string };
+const [SETTINGS, TRY, CASES] = [0, 1, 2];
 
-/** Edits the function that `?id=` names, or a new one, which `?from=` makes a clone. */
+/** Edits the function that `?id=` names, or a new one, which `?from=` makes a clone. `?trace=` has a turn to try it on. */
 export function FunctionPage(): ReactNode {
   const t = useTranslations("functions");
   const kind = useKind();
   const own = useTranslations(kind);
   const query = useSearchParams();
   // Read once: the first save changes the address, and the editor stays as it is.
-  const [{ id, from }] = useState(() => ({ id: query.get("id"), from: query.get("from") }));
+  const [{ id, from, trace }] = useState(() => Object.fromEntries(query));
   const source = id ?? from;
-  const stored = useSWRImmutable([source, useId()], () =>
-    source ? api<Stored>(functionPath(source)) : null,
-  );
+  const stored = useSWRImmutable([source, useId()], async () => {
+    if (trace) takeFromTrace(await api<TraceView>(`/api/v1/traces/${encodeURIComponent(trace)}`));
+    return source ? api<Stored>(functionPath(source)) : null;
+  });
   if (stored.data === undefined) {
     return (
       <Page title={own("title")} back={`/admin/${kind}`}>
@@ -46,149 +51,168 @@ export function FunctionPage(): ReactNode {
   }
   const clone = !id &&
     stored.data && { ...stored.data, id: "", name: t("copyOf", { name: stored.data.name }) };
-  return <Editor start={clone || stored.data} />;
+  return <Editor start={clone || stored.data} firstTab={trace ? TRY : SETTINGS} />;
 }
 
-interface Draft extends Settings {
-  content: string;
-  /** When the code that this began from was saved. */
-  version: number | undefined;
-}
-
-function toDraft(fn: Stored | null, template: string): Draft {
-  const { timeout, on_error, reply, description } = fn?.meta ?? {};
-  return {
-    id: fn?.id ?? "",
-    name: fn?.name ?? "",
-    // A description that came from the source goes on following it.
-    description:
-      description && description !== declared(runnable(fn?.content ?? ""), "description") ? description : "",
-    language: fn?.language ?? "typescript",
-    content: fn?.content ?? template,
-    version: fn?.version,
-    approval: fn?.meta.approval ?? [],
-    access_grants: fn?.access_grants ?? null,
-    timeout: String(timeout ?? ""),
-    on_error: on_error ?? "block",
-    reply: reply ?? "auto",
-  };
-}
-
-function Editor({ start }: { start: Stored | null }): ReactNode {
+function Editor({ start, firstTab }: { start: Stored | null; firstTab: number }): ReactNode {
   const t = useTranslations("functions");
   const common = useTranslations("common");
+  const workbench = useTranslations("workbench");
   const [saved, setSaved] = useState<FunctionDetails | undefined>(start?.id ? start : undefined);
   const kind = useKind();
   const own = useTranslations(kind);
   const templates = TEMPLATES[kind];
-  const [draft, setDraft, markSaved] = useDraft(
+  const [draft, setDraft, markSaved, dirty] = useDraft(
     `${kind}:${saved?.id ?? `new:${start?.name}`}`,
     toDraft(start, templates.typescript),
   );
   const [created, setCreated] = useState(false);
-  const submit = useRef<HTMLButtonElement>(null);
-
-  const head = runnable(draft.content);
-  const name = draft.name || declared(head, "title") || "";
-  const suggested = { name, id: idFrom(name), description: declared(head, "description") ?? "" };
+  const [tab, setTab] = useState(firstTab);
+  const [mark, setMark] = useState<Mark>();
+  const cases = useCases(saved?.id);
+  const settings = useRef<HTMLFormElement>(null);
+  const suggested = suggestedFor(draft);
+  const form = toForm(draft, suggested);
 
   const save = useAction(async (how: FormData | "force") => {
-    const { id, content, language, description, timeout, on_error, reply, approval, access_grants } = draft;
-    const meta = { description, approval, on_error, reply, timeout: timeout ? Number(timeout) : null };
-    const form = {
-      id: id || suggested.id,
-      name,
-      content,
-      language,
-      meta,
-      access_grants,
+    const body = {
+      ...form,
+      access_grants: draft.access_grants,
       if_version: draft.version,
       force: how === "force",
     };
+    setMark(undefined);
     const fn = await api<FunctionDetails>(
       saved ? functionPath(saved.id, "/update") : `/api/v1/${kind}/create`,
-      form,
-    );
+      body,
+    ).catch((error: ApiError) => {
+      setMark({ line: error.details.line, message: error.message });
+      if (Object.keys(error.details.fields ?? {}).length) setTab(SETTINGS);
+      throw error;
+    });
     const stamp = { id: fn.id, name: fn.name, version: fn.version };
     setDraft((latest) => ({ ...latest, ...stamp }));
     markSaved({ ...draft, ...stamp });
     setSaved(fn);
-    if (saved) return toast.success(common("saved"));
+    if (saved) return onStored();
     setCreated(true);
     history.replaceState(null, "", `/admin/${kind}/edit?id=${encodeURIComponent(fn.id)}`);
   });
+
+  function onStored(): void {
+    toast.success(common("saved"));
+    void cases.running.run();
+  }
+
+  function onRolledBack(fn: Stored): void {
+    const restored = toDraft(fn, "");
+    setDraft(restored);
+    markSaved(restored);
+    setSaved(fn);
+    onStored();
+  }
 
   useEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
       if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
       event.preventDefault();
-      submit.current?.click();
+      settings.current?.requestSubmit();
     };
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
   }, []);
 
   function change(fields: Partial<Settings>): void {
-    const untouched = fields.language && draft.content === templates[draft.language];
-    setDraft({ ...draft, ...fields, ...(untouched && { content: templates[fields.language as Language] }) });
-  }
-
-  function edit(content: string): void {
-    // Pasted code brings its language along.
-    const python = /^\s*(class \w+.*:|(async )?def \w+\()/m.test(content.replace(/^\s*\n/gm, ""));
-    const language = detectLanguage(content) === "typescript" ? "typescript" : python ? "python" : undefined;
-    setDraft((latest) => ({ ...latest, content, language: language ?? latest.language }));
+    const { language = draft.language } = fields;
+    setDraft({
+      ...draft,
+      ...fields,
+      ...(draft.content === templates[draft.language] && { content: templates[language] }),
+    });
   }
 
   const button = (
-    <Button ref={submit} type="submit" look="primary" busy={save.pending}>
+    <Button look="primary" busy={save.pending} onClick={() => settings.current?.requestSubmit()}>
       {common("save")}
     </Button>
   );
+  const tabs = {
+    [workbench("settings")]: (
+      <Form ref={settings} action={save}>
+        <FunctionSettings
+          values={draft}
+          suggested={suggested}
+          saved={saved}
+          errors={save.fields}
+          onChange={change}
+        />
+      </Form>
+    ),
+    [workbench("try")]: (
+      <TryIt draft={{ ...form, id: form.id.toLowerCase() || "draft" }} saved={saved} onMark={setMark} />
+    ),
+    [workbench("cases")]: <Cases functionId={saved?.id} cases={cases} onLoaded={() => setTab(TRY)} />,
+    [workbench("revisions")]: <Revisions saved={saved} dirty={dirty} onRolledBack={onRolledBack} />,
+  };
   return (
-    <Form action={save} className="">
-      <Page title={saved?.name ?? own("new")} back={`/admin/${kind}`} buttons={button}>
-        {save.error?.details.code === "valves_rejected" ? (
-          <Notice
-            tone="danger"
-            action={
-              <Button small onClick={() => save.run("force")}>
-                {t("saveAnyway")}
-              </Button>
+    <Page title={saved?.name ?? own("new")} back={`/admin/${kind}`} buttons={button}>
+      {save.error?.details.code === "valves_rejected" ? (
+        <Notice
+          tone="danger"
+          action={
+            <Button small onClick={() => save.run("force")}>
+              {t("saveAnyway")}
+            </Button>
+          }
+        >
+          {save.error.message} {t("rejectedValves")}
+        </Notice>
+      ) : (
+        <FormError of={save} shown={["id", "name", "meta.timeout"]} />
+      )}
+      {save.pending && <Progress id={form.id} />}
+      {saved?.type === "filter" && !saved.hooks.length && !saved.specs && (
+        <Notice tone="warning">{t("noHooksText")}</Notice>
+      )}
+      {cases.changed.length > 0 && (
+        <Notice
+          tone="warning"
+          action={
+            <Button small onClick={() => setTab(CASES)}>
+              {workbench("showCases")}
+            </Button>
+          }
+        >
+          {workbench("casesChanged", {
+            count: cases.changed.length,
+            names: cases.changed.map(({ name }) => name).join(", "),
+          })}
+        </Notice>
+      )}
+      {created && saved && <NextStep fn={saved} onChange={setSaved} />}
+      <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
+        <div className="min-w-0 space-y-3 lg:sticky lg:top-16">
+          <Notice tone="warning">{t("runsOnServer")}</Notice>
+          <CodeEditor
+            label={t("source")}
+            language={draft.language}
+            value={draft.content}
+            onChange={(content) =>
+              setDraft((latest) => ({ ...latest, content, language: languageOf(content) ?? latest.language }))
             }
-          >
-            {save.error.message} {t("rejectedValves")}
-          </Notice>
-        ) : (
-          <FormError of={save} shown={["id", "name", "meta.timeout"]} />
-        )}
-        {save.pending && <Progress id={draft.id || suggested.id} />}
-        {saved?.type === "filter" && !saved.hooks.length && !saved.specs && (
-          <Notice tone="warning">{t("noHooksText")}</Notice>
-        )}
-        {created && saved && <NextStep fn={saved} onChange={setSaved} />}
-        <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,1fr)_19rem]">
-          <div className="min-w-0 space-y-3">
-            <Notice tone="warning">{t("runsOnServer")}</Notice>
-            <CodeEditor
-              label={t("source")}
-              language={draft.language}
-              value={draft.content}
-              onChange={edit}
-              error={save.error}
-              className="h-[max(22rem,calc(100dvh-15rem))]"
-            />
-            <p className="text-muted-foreground text-xs">{t("editorKeys")}</p>
-          </div>
-          <FunctionSettings
-            values={draft}
-            suggested={suggested}
-            saved={saved}
-            errors={save.fields}
-            onChange={change}
+            mark={mark}
+            className="h-[max(22rem,calc(100dvh-15rem))]"
           />
+          <p className="text-muted-foreground text-xs">{t("editorKeys")}</p>
         </div>
-      </Page>
-    </Form>
+        <Tabs
+          keep
+          at={tab}
+          onChange={setTab}
+          tabs={tabs}
+          className="rounded-xl border bg-surface px-4 pt-1 pb-4"
+        />
+      </div>
+    </Page>
   );
 }

@@ -1,5 +1,5 @@
 "use client";
-import { Copy, Download, Globe, Pencil, Plus, ScrollText, Settings, Trash2 } from "lucide-react";
+import { Copy, Download, Globe, LayoutGrid, Pencil, Plus, ScrollText, Settings, Trash2 } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
@@ -21,8 +21,10 @@ import { FilterIcon } from "../../ui/picture";
 import { Switch } from "../../ui/switch";
 import { orToast } from "../../use-action";
 import { ValvesDialog } from "../../valves/dialog";
+import { duration } from "../../workbench/timeline";
 import { Page, Row, Rows } from "../page";
 import { download, ImportButton } from "../transfer";
+import { Gallery } from "./gallery";
 import { ImportFunctions } from "./import";
 import { LogDialog } from "./log";
 import { useKind } from "./use-kind";
@@ -46,6 +48,7 @@ export function FunctionList({ below }: { below?: ReactNode }): ReactNode {
   const [search, setSearch] = useState("");
   const [open, setOpen] = useState<{ dialog: "valves" | "log" | "delete"; fn: FunctionDetails }>();
   const [importing, setImporting] = useState<ImportFile<ImportedFunction>>();
+  const [gallery, setGallery] = useState(false);
   const refresh = (): Promise<unknown> => list.mutate();
   const close = (): void => setOpen(undefined);
 
@@ -68,6 +71,15 @@ export function FunctionList({ below }: { below?: ReactNode }): ReactNode {
           <code className="text-xs">{id}</code>
           {fn.description && ` · ${fn.description}`}
         </p>
+        {fn.health.calls + fn.health.restarts > 0 && (
+          <p className="text-xs tabular-nums">
+            {t("health", {
+              ...fn.health,
+              median: duration(fn.health.median_ms),
+              p95: duration(fn.health.p95_ms),
+            })}
+          </p>
+        )}
         {fn.last_failure && (
           <button
             type="button"
@@ -132,8 +144,15 @@ export function FunctionList({ below }: { below?: ReactNode }): ReactNode {
     );
   };
 
+  const galleryButton = (
+    <Button onClick={() => setGallery(true)}>
+      <LayoutGrid />
+      {own("gallery")}
+    </Button>
+  );
   const buttons = (
     <>
+      {galleryButton}
       <ImportButton
         path={`/api/v1/${kind}/import/read`}
         accept=".json,.ts,.py,.js,.txt"
@@ -174,6 +193,13 @@ export function FunctionList({ below }: { below?: ReactNode }): ReactNode {
         }
       </Loaded>
       {below}
+      {gallery && (
+        <Gallery
+          installed={list.data?.map(({ id }) => id) ?? []}
+          onInstalled={refresh}
+          onClose={() => setGallery(false)}
+        />
+      )}
       {open?.dialog === "valves" && (
         <ValvesDialog
           filter={open.fn}

@@ -65,7 +65,7 @@ export function FunctionSettings({ values, suggested, saved, errors, onChange }:
     (saved.meta.reply ?? "auto") === "auto" &&
     saved.hooks.includes("outlet");
   return (
-    <div className="space-y-4 rounded-xl border bg-surface p-4">
+    <div className="space-y-4">
       <TextField
         label={common("name")}
         value={values.name}

@@ -1,3 +1,3 @@
 import { routesFor } from "@/lib/functions/routes";
 
-export const POST = routesFor("filter").import;
+export const POST = routesFor("functions").import;

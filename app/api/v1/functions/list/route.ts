@@ -1,3 +1,3 @@
 import { routesFor } from "@/lib/functions/routes";
 
-export const GET = routesFor("filter").list;
+export const GET = routesFor("functions").list;

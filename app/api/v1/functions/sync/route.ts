@@ -6,5 +6,5 @@ import { route } from "@/lib/http/route";
 const form = z.object({ functions: z.array(syncedFunction) });
 
 export const POST = route("admin", async ({ request, user }) =>
-  (await syncFunctions(user.id, (await readBody(request, form)).functions)).map((fn) => toExport(fn, true)),
+  (await syncFunctions(user, (await readBody(request, form)).functions)).map((fn) => toExport(fn, true)),
 );

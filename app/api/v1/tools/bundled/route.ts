@@ -1,4 +1,3 @@
-import { route } from "@/lib/http/route";
-import { bundledToolkits } from "@/lib/tools/bundled";
+import { routesFor } from "@/lib/functions/routes";
 
-export const GET = route("admin", bundledToolkits);
+export const GET = routesFor("tools").bundled;

@@ -1,3 +1,3 @@
 import { routesFor } from "@/lib/functions/routes";
 
-export const POST = routesFor("tool").create;
+export const POST = routesFor("tools").create;

@@ -1,3 +1,3 @@
 import { routesFor } from "@/lib/functions/routes";
 
-export const POST = routesFor("tool").import;
+export const POST = routesFor("tools").import;

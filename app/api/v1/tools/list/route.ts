@@ -1,3 +1,3 @@
 import { routesFor } from "@/lib/functions/routes";
 
-export const GET = routesFor("tool").list;
+export const GET = routesFor("tools").list;

@@ -1,19 +1,19 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { settings } from "@/lib/core/settings";
-import { declared } from "@/lib/functions/source";
+import { declared } from "./source";
 
-export interface BundledToolkit {
+export interface Bundled {
   id: string;
   name: string;
   description: string;
   content: string;
 }
 
-/** The toolkits that come with Sluice, as forms to create them from. */
-export async function bundledToolkits(): Promise<BundledToolkit[]> {
-  const folder = join(/* turbopackIgnore: true */ settings().root, "toolkits");
-  const ids = (await readdir(folder)).flatMap((name) => /^(\w+)\.ts$/.exec(name)?.[1] ?? []).sort();
+/** The functions that come with Sluice, as forms to create them from. */
+export async function bundledIn(name: "filters" | "toolkits"): Promise<Bundled[]> {
+  const folder = join(/* turbopackIgnore: true */ settings().root, name);
+  const ids = (await readdir(folder)).flatMap((file) => /^(\w+)\.ts$/.exec(file)?.[1] ?? []).sort();
   return Promise.all(
     ids.map(async (id) => {
       const content = await readFile(join(/* turbopackIgnore: true */ folder, `${id}.ts`), "utf8");

@@ -1,0 +1,3 @@
+import { routesFor } from "@/lib/functions/routes";
+
+export const GET = routesFor("functions").bundled;

@@ -1,0 +1,197 @@
+import { Plus, X } from "lucide-react";
+import { useTranslations } from "next-intl";
+import type { ReactNode } from "react";
+import useSWR from "swr";
+import type { ToolSpec } from "@/lib/hosts/protocol";
+import type { ModelEntry } from "@/lib/models/entry";
+import { textOf } from "@/lib/sdk/messages";
+import type { Message } from "@/lib/sdk/types";
+import type { Sample } from "@/lib/workbench/sample";
+import { Button, IconButton } from "../ui/button";
+import { Disclosure } from "../ui/disclosure";
+import { Checkbox, Field, Select, TextArea, TextField } from "../ui/field";
+
+/** A sample while it is edited: its valves are JSON text. */
+export interface SampleDraft extends Omit<Sample, "valves" | "user_valves"> {
+  valves: string;
+  user_valves: string;
+}
+
+interface Props {
+  sample: SampleDraft;
+  /** Given for a toolkit: its tools, as far as they are known. */
+  tools: ToolSpec[] | undefined;
+  onChange(fields: Partial<SampleDraft>): void;
+}
+
+const ROLES = ["system", "user", "assistant"];
+
+export function SampleForm({ sample, tools, onChange }: Props): ReactNode {
+  const t = useTranslations("workbench");
+  const text = (key: "reply" | "arguments" | "valves" | "user_valves", placeholder?: string): ReactNode => (
+    <Field label={t(`fields.${key}`)}>
+      {(control) => (
+        <TextArea
+          {...control}
+          className={key === "reply" ? "" : "font-mono"}
+          placeholder={placeholder}
+          value={sample[key]}
+          onChange={({ target }) => onChange({ [key]: target.value })}
+        />
+      )}
+    </Field>
+  );
+  const tool = tools?.find(({ name }) => name === sample.tool) ?? tools?.[0];
+  const example = Object.keys(tool?.parameters.properties ?? {}).map((name) => `"${name}": …`);
+
+  return (
+    <div className="space-y-3">
+      {tools ? (
+        <>
+          <TextField
+            label={t("fields.tool")}
+            list="tried-tools"
+            placeholder={tool?.name ?? t("firstTool")}
+            value={sample.tool}
+            onChange={(tool) => onChange({ tool })}
+          />
+          <datalist id="tried-tools">
+            {tools.map(({ name }) => (
+              <option key={name} value={name} />
+            ))}
+          </datalist>
+          {text("arguments", `{ ${example.join(", ")} }`)}
+        </>
+      ) : (
+        <>
+          <Messages messages={sample.messages} onChange={(messages) => onChange({ messages })} />
+          <Setting sample={sample} onChange={onChange} />
+          {sample.responder === "typed" && (
+            <div className="grid grid-cols-[minmax(0,1fr)_7rem] gap-3">
+              {text("reply")}
+              <TextField
+                label={t("fields.chunk_size")}
+                type="number"
+                min={1}
+                value={sample.chunk_size || ""}
+                onChange={(size) => onChange({ chunk_size: Number(size) })}
+              />
+            </div>
+          )}
+        </>
+      )}
+      <Disclosure summary={t("more")}>
+        <div className="space-y-3">
+          {text("valves", t("valvesHint"))}
+          {text("user_valves", t("valvesHint"))}
+          <TextField
+            label={t("fields.answer")}
+            hint={t("answerHint")}
+            value={sample.answer}
+            onChange={(answer) => onChange({ answer })}
+          />
+        </div>
+      </Disclosure>
+    </div>
+  );
+}
+
+function Setting({ sample, onChange }: Omit<Props, "tools">): ReactNode {
+  const t = useTranslations("workbench");
+  const listed = useSWR<{ data: ModelEntry[] }>("/api/models").data?.data ?? [];
+  const names = new Map([
+    ["echo", "Echo"],
+    [sample.model, sample.model === "echo" ? "Echo" : sample.model],
+    ...listed.map(({ id, name }) => [id, name] as const),
+  ]);
+  return (
+    <>
+      <div className="grid grid-cols-2 gap-3">
+        <Field label={t("fields.model")}>
+          {(control) => (
+            <Select
+              {...control}
+              value={sample.model}
+              onChange={({ target }) => onChange({ model: target.value, filter_ids: undefined })}
+            >
+              {[...names].map(([id, name]) => (
+                <option key={id} value={id}>
+                  {name}
+                </option>
+              ))}
+            </Select>
+          )}
+        </Field>
+        <Field label={t("fields.responder")}>
+          {(control) => (
+            <Select
+              {...control}
+              value={sample.responder}
+              onChange={({ target }) => onChange({ responder: target.value as Sample["responder"] })}
+            >
+              {(["echo", "typed", "model"] as const).map((responder) => (
+                <option key={responder} value={responder}>
+                  {t(`responders.${responder}`)}
+                </option>
+              ))}
+            </Select>
+          )}
+        </Field>
+      </div>
+      <Checkbox checked={sample.chain} onChange={({ target }) => onChange({ chain: target.checked })}>
+        {t("fields.chain")}
+      </Checkbox>
+    </>
+  );
+}
+
+function Messages({
+  messages,
+  onChange,
+}: {
+  messages: Message[];
+  onChange(messages: Message[]): void;
+}): ReactNode {
+  const t = useTranslations("workbench");
+  const common = useTranslations("common");
+  const next = messages.at(-1)?.role === "user" ? "assistant" : "user";
+  return (
+    <div className="space-y-2">
+      <div className="max-h-72 space-y-2 overflow-y-auto">
+        {messages.map((message, i) => {
+          const change = (fields: Partial<Message>): void =>
+            onChange(messages.with(i, { ...message, ...fields }));
+          return (
+            // biome-ignore lint/suspicious/noArrayIndexKey: a row has no identity but its place
+            <div key={i} className="flex items-start gap-1.5">
+              <Select
+                aria-label={t("role", { number: i + 1 })}
+                className="w-28 shrink-0"
+                value={message.role}
+                onChange={({ target }) => change({ role: target.value })}
+              >
+                {[...new Set([...ROLES, message.role])].map((role) => (
+                  <option key={role}>{role}</option>
+                ))}
+              </Select>
+              <TextArea
+                aria-label={t("sampleMessage", { number: i + 1 })}
+                value={textOf(message)}
+                onChange={({ target }) => change({ content: target.value })}
+              />
+              {messages.length > 1 && (
+                <IconButton label={common("remove")} onClick={() => onChange(messages.toSpliced(i, 1))}>
+                  <X />
+                </IconButton>
+              )}
+            </div>
+          );
+        })}
+      </div>
+      <Button small onClick={() => onChange([...messages, { role: next, content: "" }])}>
+        <Plus />
+        {t("addMessage")}
+      </Button>
+    </div>
+  );
+}

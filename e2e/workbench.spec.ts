@@ -1,0 +1,109 @@
+import { FUNCTIONS } from "../tests/support/world";
+import { button, expect, paste, reply, say, test } from "./support/fixtures";
+
+const SOURCES = {
+  TypeScript: (key: string, mask: string) => `import { defineFilter } from "sluice";
+export default defineFilter({
+  title: "Mask",
+  inlet(body) {
+    const last = body.${key}.at(-1);
+    last.content = String(last.content).replace("secret", "${mask}");
+  },
+});`,
+  Python: (key: string, mask: string) => `"""\ntitle: Mask\n"""
+class Filter:
+    def inlet(self, body): last = body["${key}"][-1]; last["content"] = last["content"].replace("secret", "${mask}")`,
+};
+
+for (const [language, source] of Object.entries(SOURCES)) {
+  test(`an author finds a fault, fixes it, reads a trace and rolls back, in ${language}`, async ({
+    world,
+    signedIn,
+  }) => {
+    const page = await signedIn(world.admin);
+    const tab = (name: string) => page.getByRole("tab", { name }).click();
+    const result = page.getByRole("region", { name: "Result" });
+    await page.goto("/admin/functions/create");
+    await paste(page, source("mesages", "[x]"));
+    await tab("Try it");
+    await page.getByLabel("Sample text 1").fill("my secret");
+    await button(page, "Run").click();
+    await expect(result).toContainText(/Failed.*Line 5: (TypeError|KeyError)/);
+    await expect(page.locator(".cm-lintRange-error").first()).toBeVisible();
+
+    await paste(page, source("messages", "[x]"));
+    await button(page, "Run").click();
+    await expect(result.locator("del")).toContainText("my secret");
+    await expect(result.getByRole("figure", { name: "Output" })).toHaveText("my [x]");
+    expect(await world.admin.call(`${FUNCTIONS}/list`)).toEqual([]);
+    await button(page, "Save").click();
+    await button(page, "Activate").click();
+    await button(page, "Make global").click();
+    await button(page, "Keep as a case").click();
+    await page.getByLabel("Name of the case").fill("Hides it");
+    await page.keyboard.press("Enter");
+    await expect(page.getByRole("dialog")).toHaveCount(0);
+
+    await page.getByRole("link", { name: "Try it in a chat" }).click();
+    await say(page, "A real secret");
+    await button(reply(page), "Trace").click();
+    await page.getByRole("button", { name: "Mask inlet" }).click();
+    await expect(page.getByRole("dialog").locator("ins")).toContainText("A real [x]");
+    await page.getByRole("link", { name: "Try it" }).click();
+    await expect(page.getByLabel("Sample text 1")).toHaveValue("A real secret");
+    await expect(page.getByLabel("Typed reply")).toHaveValue("Hello there");
+
+    await paste(page, source("messages", "[y]"));
+    await button(page, "Save").click();
+    await expect(page.getByText("1 case has changed: Hides it")).toBeVisible();
+    await tab("Revisions");
+    await expect(page.getByRole("tabpanel").locator("ins")).toContainText("[y]");
+    await button(page, "Roll back to 1").click();
+    await expect(page.getByRole("textbox", { name: "Source code" })).toContainText("[x]");
+    await tab("Cases");
+    await expect(page.getByText("As expected")).toBeVisible();
+    await world.user.complete("secret");
+    expect(world.provider.last.messages[0].content).toBe("[x]");
+
+    await page.getByRole("link", { name: "Functions" }).click();
+    await expect(page.getByText(/^2 calls · 0 errors · median/)).toBeVisible();
+    await page.getByRole("link", { name: "Traces" }).click();
+    await button(page, "alpha").first().click();
+    await expect(page.getByRole("dialog")).toContainText(/Mask inletChanged.*only for your own chats/);
+  });
+}
+
+test("the editor completes names, and marks a mistake as it is typed", async ({ world, signedIn }) => {
+  const page = await signedIn(world.admin);
+  await page.goto("/admin/functions/create");
+  await page.getByText("body.messages.unshift").click();
+  await page.keyboard.press("End");
+  for (const [typed, offered] of [
+    ["replaceI", "replaceInStream"],
+    ["ctx.", "retrieve"],
+    ["ctx.valves.", "instruction"],
+  ]) {
+    await page.keyboard.type(` ${typed}`);
+    await expect(page.getByRole("listbox")).toContainText(offered);
+    await page.keyboard.press("Escape");
+  }
+  await paste(
+    page,
+    SOURCES.TypeScript("messages", "x").replace("inlet(body) {", "inlet(body, ctx) { ctx.usr;"),
+  );
+  await expect(page.locator(".cm-lintRange").first()).toHaveText("usr");
+});
+
+test("a filter from the gallery is installed with one click", async ({ world, signedIn }) => {
+  const page = await signedIn(world.admin);
+  await page.goto("/admin/functions");
+  await button(page, "Gallery").click();
+  await button(page, "Install PII shield").click();
+  await expect(button(page, "Installed")).toBeVisible();
+  await page.keyboard.press("Escape");
+  await page.getByRole("switch", { name: "PII shield" }).click();
+  await button(page, "Global: PII shield").click();
+  await expect(button(page, "Global: PII shield")).toHaveAttribute("aria-pressed", "true");
+  await world.user.complete("me@example.com");
+  expect(world.provider.last.messages[0].content).toMatch(/^\[EMAIL_/);
+});

@@ -1,0 +1,21 @@
+import { expect, test } from "vitest";
+import { bodyOf, contextFor } from "../tests/support/context";
+import blocklist from "./blocklist";
+
+const valves = { topics: ["salary", "裁员"], patterns: [String.raw`case #\d+`], message: "Ask HR." };
+const send =
+  (...texts) =>
+  () =>
+    blocklist.inlet(bodyOf(...texts), contextFor(blocklist, { valves }));
+
+test.each([
+  ["My SALARY?"],
+  ["ｓａｌａｒｙ"],
+  ["sal\u200bary"],
+  ["公司会裁员吗"],
+  [[{ type: "text", text: "Case #12" }]],
+  ["salary", "No.", "Go on"],
+])("%j is refused", (...texts) => expect(send(...texts)).toThrow("Ask HR."));
+
+test("part of a word, and what the model said, pass", () =>
+  expect(send("a salaryman", "Your salary", "Thanks")).not.toThrow());
