@@ -18,9 +18,10 @@ export default defineFilter({
   },
 
   stream(event, { state }) {
-    const timing = state.timing as Timing;
+    // An action's text comes without an inlet.
+    const timing = state.timing as Timing | undefined;
     const { content = "", reasoning_content = "" } = event.choices[0]?.delta ?? {};
-    if (content || reasoning_content) {
+    if (timing && (content || reasoning_content)) {
       timing.last = performance.now();
       timing.first ??= timing.last;
       timing.text += reasoning_content + content;

@@ -252,7 +252,7 @@ describe("which code is the filter", () => {
 
   test.each([
     ["x = 1", /No function was found/],
-    ["class Pipe: pass", /class Pipe/],
+    ["class Pipe: pass", /class Pipe has no method pipe/],
     [
       "class A:\n  def inlet(self, body): pass\nclass B:\n  def outlet(self, body): pass",
       /Several classes have hooks \(A, B\)/,

@@ -11,6 +11,8 @@ export interface Outgoing {
 export interface ChatActions {
   send(message: Outgoing): Promise<void>;
   showBranch(messageId: string): Promise<unknown>;
+  /** Runs an admin's action on a reply. */
+  press(buttonId: string, messageId: string): Promise<unknown>;
 }
 
 /** Absent while a reply is being written. Only a message's buttons use it, so that its text is not drawn again. */

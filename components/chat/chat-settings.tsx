@@ -109,7 +109,11 @@ function UserValves({ model, onOpenValves }: Pick<Props, "model" | "onOpenValves
           onClick={() => onOpenValves(filter)}
           className="flex w-full items-center gap-3 rounded-lg p-2 text-left hover:bg-muted"
         >
-          <FilterIcon src={filter.icon} tool={model?.tools?.includes(filter)} className="size-5" />
+          <FilterIcon
+            src={filter.icon}
+            type={model?.tools?.includes(filter) ? "tool" : "filter"}
+            className="size-5"
+          />
           <span className="min-w-0 flex-1">
             <span className="block truncate font-medium">{filter.name}</span>
             <span className="block truncate text-muted-foreground text-xs">{filter.description}</span>

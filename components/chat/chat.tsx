@@ -60,13 +60,19 @@ export function Chat(): ReactNode {
   const stop = (): void => orToast(api(`/api/v1/chats/${chatId}/stop`, {}));
   useShortcut("stop", () => replying && stop());
 
-  const send = useRef(sending.send);
+  const latest = useRef({ sending, selection });
   useEffect(() => {
-    send.current = sending.send;
+    latest.current = { sending, selection };
   });
   const actions = useMemo(
     (): ChatActions => ({
-      send: (message) => send.current(message),
+      send: (message) => latest.current.sending.send(message),
+      press: (button, id) =>
+        api(`/api/chat/actions/${encodeURIComponent(button)}`, {
+          chat_id: chatId,
+          id,
+          filter_ids: latest.current.selection.chosen.filters,
+        }),
       showBranch: (message_id) => api(`/api/v1/chats/${chatId}/branch`, { message_id }),
     }),
     [chatId],

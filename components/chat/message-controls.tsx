@@ -1,10 +1,12 @@
-import { Activity, ChevronLeft, ChevronRight, CornerDownRight, RotateCw } from "lucide-react";
+import { Activity, ChevronLeft, ChevronRight, CornerDownRight, LoaderCircle, RotateCw } from "lucide-react";
 import dynamic from "next/dynamic";
 import { useFormatter, useTranslations } from "next-intl";
 import { type ReactNode, use, useState } from "react";
+import type { ModelEntry } from "@/lib/models/entry";
 import type { Usage } from "@/lib/sdk/types";
 import { useShell } from "../shell/context";
 import { Button, IconButton } from "../ui/button";
+import { FilterIcon } from "../ui/picture";
 import { orToast } from "../use-action";
 import { Actions } from "./actions";
 
@@ -47,6 +49,27 @@ export function Regenerate({ id, retry }: { id: string; retry?: boolean }): Reac
   return (
     <IconButton label={t("regenerate")} {...props}>
       <RotateCw />
+    </IconButton>
+  );
+}
+
+export function ActionButton({
+  button,
+  id,
+}: {
+  button: ModelEntry["actions"][number];
+  id: string;
+}): ReactNode {
+  const actions = use(Actions);
+  const [running, setRunning] = useState(false);
+  function press(): void {
+    if (!actions || running) return;
+    setRunning(true);
+    orToast(actions.press(button.id, id).finally(() => setRunning(false)));
+  }
+  return (
+    <IconButton small label={button.name} aria-busy={running} disabled={!actions} onClick={press}>
+      {running ? <LoaderCircle className="animate-spin" /> : <FilterIcon src={button.icon} type="action" />}
     </IconButton>
   );
 }

@@ -12,7 +12,15 @@ import { ModelIcon } from "../ui/picture";
 import { Attachments } from "./attachments";
 import { Citations, SourceList } from "./citations";
 import { CodeExecutions } from "./code-executions";
-import { CONTROLS, FollowUps, Regenerate, TokenCount, TraceButton, Versions } from "./message-controls";
+import {
+  ActionButton,
+  CONTROLS,
+  FollowUps,
+  Regenerate,
+  TokenCount,
+  TraceButton,
+  Versions,
+} from "./message-controls";
 import { Embed } from "./sandbox";
 import { StatusLine } from "./status-line";
 import { Reasoning, ReplyText } from "./text-part";
@@ -105,6 +113,9 @@ export const Reply = memo(function Reply({ message, models, siblings, last }: Pr
             <Versions id={message.id} siblings={siblings} />
             {text && <CopyButton text={text} small />}
             {!(error && last) && <Regenerate id={message.id} />}
+            {entry(message.model)?.actions.map((button) => (
+              <ActionButton key={button.id} button={button} id={message.id} />
+            ))}
             <TraceButton id={message.id} />
             <TokenCount usage={message.usage} />
             {(ending === "stopped" ||

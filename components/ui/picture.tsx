@@ -1,6 +1,7 @@
 import clsx from "clsx";
-import { Funnel, Sparkle, Wrench } from "lucide-react";
+import { Cable, Funnel, Sparkle, Wrench, Zap } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import type { FunctionType } from "@/lib/hosts/protocol";
 
 interface Props {
   src: string | null | undefined;
@@ -17,8 +18,14 @@ function Picture({ src, className, fallback }: Props & { fallback: ReactNode }):
   );
 }
 
-export function FilterIcon({ src, tool, className = "size-4" }: Props & { tool?: boolean }): ReactNode {
-  const Fallback = tool ? Wrench : Funnel;
+const FALLBACKS = { filter: Funnel, pipe: Cable, action: Zap, tool: Wrench };
+
+export function FilterIcon({
+  src,
+  type = "filter",
+  className = "size-4",
+}: Props & { type?: FunctionType }): ReactNode {
+  const Fallback = FALLBACKS[type];
   // Most filters' icons are black line drawings, which a dark page would swallow.
   const drawing = /^data:image\/svg|\.svg(\?|$)/i.test(src ?? "");
   return (

@@ -2,7 +2,7 @@ import { Plus, X } from "lucide-react";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import useSWR from "swr";
-import type { ToolSpec } from "@/lib/hosts/protocol";
+import type { FunctionType, ToolSpec } from "@/lib/hosts/protocol";
 import type { ModelEntry } from "@/lib/models/entry";
 import { textOf } from "@/lib/sdk/messages";
 import type { Message } from "@/lib/sdk/types";
@@ -19,14 +19,15 @@ export interface SampleDraft extends Omit<Sample, "valves" | "user_valves"> {
 
 interface Props {
   sample: SampleDraft;
-  /** Given for a toolkit: its tools, as far as they are known. */
-  tools: ToolSpec[] | undefined;
+  type: FunctionType;
+  /** A toolkit's, as far as they are known. */
+  tools: ToolSpec[];
   onChange(fields: Partial<SampleDraft>): void;
 }
 
 const ROLES = ["system", "user", "assistant"];
 
-export function SampleForm({ sample, tools, onChange }: Props): ReactNode {
+export function SampleForm({ sample, type, tools, onChange }: Props): ReactNode {
   const t = useTranslations("workbench");
   const text = (key: "reply" | "arguments" | "valves" | "user_valves", placeholder?: string): ReactNode => (
     <Field label={t(`fields.${key}`)}>
@@ -41,12 +42,12 @@ export function SampleForm({ sample, tools, onChange }: Props): ReactNode {
       )}
     </Field>
   );
-  const tool = tools?.find(({ name }) => name === sample.tool) ?? tools?.[0];
+  const tool = tools.find(({ name }) => name === sample.tool) ?? tools[0];
   const example = Object.keys(tool?.parameters.properties ?? {}).map((name) => `"${name}": …`);
 
   return (
     <div className="space-y-3">
-      {tools ? (
+      {type === "tool" ? (
         <>
           <TextField
             label={t("fields.tool")}
@@ -65,8 +66,17 @@ export function SampleForm({ sample, tools, onChange }: Props): ReactNode {
       ) : (
         <>
           <Messages messages={sample.messages} onChange={(messages) => onChange({ messages })} />
-          <Setting sample={sample} onChange={onChange} />
-          {sample.responder === "typed" && (
+          <Setting sample={sample} type={type} onChange={onChange} />
+          {type === "action" && text("reply")}
+          {type === "action" && (
+            <TextField
+              label={t("fields.button")}
+              placeholder={t("firstButton")}
+              value={sample.tool}
+              onChange={(tool) => onChange({ tool })}
+            />
+          )}
+          {type === "filter" && sample.responder === "typed" && (
             <div className="grid grid-cols-[minmax(0,1fr)_7rem] gap-3">
               {text("reply")}
               <TextField
@@ -96,7 +106,7 @@ export function SampleForm({ sample, tools, onChange }: Props): ReactNode {
   );
 }
 
-function Setting({ sample, onChange }: Omit<Props, "tools">): ReactNode {
+function Setting({ sample, type, onChange }: Omit<Props, "tools">): ReactNode {
   const t = useTranslations("workbench");
   const listed = useSWR<{ data: ModelEntry[] }>("/api/models").data?.data ?? [];
   const names = new Map([
@@ -122,7 +132,7 @@ function Setting({ sample, onChange }: Omit<Props, "tools">): ReactNode {
             </Select>
           )}
         </Field>
-        <Field label={t("fields.responder")}>
+        <Field label={t("fields.responder")} className={type === "filter" ? "" : "hidden"}>
           {(control) => (
             <Select
               {...control}

@@ -3,11 +3,11 @@ import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import { mutate } from "swr";
 import type { FunctionDetails } from "@/lib/functions/present";
+import type { FunctionType } from "@/lib/hosts/protocol";
 import { resultOf } from "@/lib/workbench/result";
 import type { Draft, Sample } from "@/lib/workbench/sample";
 import type { Tried } from "@/lib/workbench/try";
 import type { Mark } from "../admin/functions/code-editor";
-import { useKind } from "../admin/functions/use-kind";
 import { type ApiError, api, functionPath } from "../api";
 import { Button } from "../ui/button";
 import { FormDialog } from "../ui/dialog";
@@ -21,6 +21,7 @@ import { duration, OutcomeBadge, ProblemText, Timeline } from "./timeline";
 import { replyIn, useSample } from "./use-sample";
 
 interface Props {
+  type: FunctionType;
   draft: Draft;
   saved: FunctionDetails | undefined;
   /** Shows in the editor where the draft failed. */
@@ -35,12 +36,11 @@ interface Run {
 
 const run = (draft: Draft, sample: Sample): Promise<Tried> => api("/api/v1/workbench/try", { draft, sample });
 
-export function TryIt({ draft, saved, onMark }: Props): ReactNode {
+export function TryIt({ type, draft, saved, onMark }: Props): ReactNode {
   const t = useTranslations("workbench");
   const kept = useSample();
   const [last, setLast] = useState<Run>();
   const [naming, setNaming] = useState(false);
-  const toolkit = useKind() === "tools";
 
   const trying = useAction(async () => {
     const sample = kept.read();
@@ -59,7 +59,8 @@ export function TryIt({ draft, saved, onMark }: Props): ReactNode {
   const keeping = useAction(async (form: FormData) => {
     if (!last || !saved) return;
     // A model answers differently each time, so a case has this answer typed in.
-    const frozen = last.sample.responder === "model" && { ...last.sample, ...replyIn(last.tried.trace) };
+    const frozen = type === "filter" &&
+      last.sample.responder === "model" && { ...last.sample, ...replyIn(last.tried.trace) };
     const expected = resultOf(frozen ? await run(last.draft, frozen) : last.tried);
     await api(functionPath(saved.id, "/cases"), {
       name: form.get("name"),
@@ -75,7 +76,8 @@ export function TryIt({ draft, saved, onMark }: Props): ReactNode {
       <Form action={trying} className="space-y-3">
         <SampleForm
           sample={kept.draft}
-          tools={toolkit ? (last?.tried.tools ?? saved?.specs ?? []) : undefined}
+          type={type}
+          tools={last?.tried.tools ?? saved?.specs ?? []}
           onChange={kept.change}
         />
         <div className="flex flex-wrap items-center gap-2">

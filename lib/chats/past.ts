@@ -1,7 +1,7 @@
 // A chat's earlier messages, as models and filters are told of them.
-import type { Message } from "@/lib/sdk/types";
+import type { Message, OutletMessage } from "@/lib/sdk/types";
 import { messagesOf } from "@/lib/tools/replay";
-import { contentOf } from "./message";
+import { type ChatMessage, contentOf } from "./message";
 import type { StoredMessage } from "./queries";
 import { withoutThinking } from "./thinking";
 
@@ -26,4 +26,9 @@ export function replyMessages({ message, rounds, filtered }: Omit<StoredMessage,
     ...rounds.flatMap((round, i) => messagesOf(round, textAt(i))),
     ...(answer ? [{ role: "assistant", content: answer }] : []),
   ];
+}
+
+export function toTranscript(message: ChatMessage): OutletMessage {
+  const { id, role, timestamp, usage } = message;
+  return { id, role, content: contentOf(message), timestamp, usage };
 }

@@ -6,7 +6,7 @@ import { epochSeconds } from "@/lib/core/json";
 import { allFunctions } from "@/lib/functions/registry";
 import { inScope } from "@/lib/functions/selection";
 import { allModelRecords } from "@/lib/models/records";
-import type { OutletMessage, RequestInfo } from "@/lib/sdk/types";
+import type { RequestInfo } from "@/lib/sdk/types";
 import { keepTrace, traceDetail } from "@/lib/traces/store";
 import { browserMetadata } from "@/lib/turn/params";
 import { runTurn } from "@/lib/turn/run-turn";
@@ -16,7 +16,7 @@ import { Channel } from "./channel";
 import { isTemporary, TEMPORARY } from "./events";
 import { type ChatMessage, contentOf } from "./message";
 import { chatParams } from "./params";
-import { historyOf, replyMessages } from "./past";
+import { historyOf, replyMessages, toTranscript } from "./past";
 import { getChat, loadMessages, type StoredMessage } from "./queries";
 import { screenFor } from "./screen";
 import { storageOf } from "./storage";
@@ -180,11 +180,6 @@ function placeOf({ content, replaces }: Form, shown: StoredMessage[]): Place {
   if (question?.message.role !== "user") throw notFound("The message");
   const branch = shown.slice(0, asked);
   return content === undefined ? { branch, again: question } : { branch, edited: question.message };
-}
-
-function toTranscript(message: ChatMessage): OutletMessage {
-  const { id, role, timestamp, usage } = message;
-  return { id, role, content: contentOf(message), timestamp, usage };
 }
 
 function provisionalTitle(text: string): string {

@@ -54,6 +54,20 @@ export function toSummary({ id, name, meta, shape }: StoredFunction): FilterSumm
   };
 }
 
+export type Button = Omit<FilterSummary, "has_user_valves">;
+
+export function buttonsOf(action: StoredFunction): Button[] {
+  const { has_user_valves: _, ...own } = toSummary(action);
+  return (
+    action.shape.actions?.map(({ id, name = `${own.name} (${id})`, icon = own.icon }) => ({
+      ...own,
+      id: `${own.id}.${id}`,
+      name,
+      icon,
+    })) ?? [own]
+  );
+}
+
 export function toRecord(fn: StoredFunction): FunctionRecord {
   return {
     id: fn.id,

@@ -1,10 +1,14 @@
 import type { HookCall } from "@/lib/hosts/protocol";
 import type { StoredFunction } from "./registry";
 
-/** The active filters that are global or attached to a model. Their order is kept. */
-export function inScope(functions: StoredFunction[], attached: readonly string[]): StoredFunction[] {
+/** The active filters, or actions, that are global or attached to a model. Their order is kept. */
+export function inScope(
+  functions: StoredFunction[],
+  attached: readonly string[],
+  type: "filter" | "action" = "filter",
+): StoredFunction[] {
   return functions.filter(
-    (fn) => fn.isActive && fn.shape.type === "filter" && (fn.isGlobal || attached.includes(fn.id)),
+    (fn) => fn.isActive && fn.shape.type === type && (fn.isGlobal || attached.includes(fn.id)),
   );
 }
 

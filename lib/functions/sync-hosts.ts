@@ -14,9 +14,11 @@ export async function syncHosts(): Promise<void> {
 
   const attached = [...models.values()].flatMap((model) => model.meta.filterIds ?? []);
   const toolIds = [...models.values()].flatMap((model) => model.meta.toolIds ?? []);
-  const toolkits = functions.filter((fn) => fn.isActive && toolIds.includes(fn.id));
+  const others = functions.filter(
+    (fn) => fn.isActive && (fn.shape.type === "pipe" || toolIds.includes(fn.id)),
+  );
   // One at a time, so that a start with many functions leaves room for serving.
-  for (const fn of [...inScope(functions, attached), ...toolkits]) {
+  for (const fn of [...inScope(functions, attached), ...others]) {
     const lease = leaseHost(fn);
     await lease.host.catch(() => {});
     lease.release();

@@ -61,9 +61,6 @@ export function readFunctionFile(fileName: string, bytes: Uint8Array): Promise<I
 function fromItem(given: JsonObject): ImportedFunction {
   const item = [given.function, given.tool].find(isObject) ?? given;
   if (typeof item.content !== "string") throw badRequest("It has no source code, so it is not a function.");
-  const type = item.type ?? (isObject(item.meta) ? item.meta.type : undefined);
-  if (type === "pipe" || type === "action")
-    throw badRequest(`It is of the type "${type}", which Sluice does not run.`);
   const content = tidy(item.content);
   return parse(importedFunction, {
     ...withGrants(item),

@@ -3,19 +3,28 @@ import type { User } from "@/lib/auth/users";
 import { notFound } from "@/lib/core/errors";
 import { canUse } from "@/lib/models/access";
 import { allModelRecords } from "@/lib/models/records";
+import { modelsFor } from "@/lib/models/resolve";
 import { allToolkits, mayUse, type Toolkit } from "@/lib/tools/toolkits";
 import { allFunctions, functionsOfKind, getFunction, type StoredFunction } from "./registry";
 import { inScope } from "./selection";
 
-async function attachedFor(user: User, key: "filterIds" | "toolIds"): Promise<string[]> {
+async function attachedFor(user: User, key: "filterIds" | "toolIds" | "actionIds"): Promise<string[]> {
   return [...(await allModelRecords()).values()].flatMap(
     (model) => (model.is_active && canUse(user, model) && model.meta[key]) || [],
   );
 }
 
-export async function filtersVisibleTo(user: User): Promise<StoredFunction[]> {
-  const filters = await functionsOfKind("functions");
-  return user.role === "admin" ? filters : inScope(filters, await attachedFor(user, "filterIds"));
+export async function functionsVisibleTo(user: User): Promise<StoredFunction[]> {
+  const all = await functionsOfKind("functions");
+  if (user.role === "admin") return all;
+  const pipes = all.some(({ shape }) => shape.type === "pipe")
+    ? (await modelsFor(user)).flatMap(({ offering }) => offering.pipe ?? [])
+    : [];
+  return [
+    ...inScope(all, await attachedFor(user, "filterIds")),
+    ...inScope(all, await attachedFor(user, "actionIds"), "action"),
+    ...new Set(pipes),
+  ];
 }
 
 export async function toolkitsVisibleTo(user: User): Promise<Toolkit[]> {
@@ -26,7 +35,7 @@ export async function toolkitsVisibleTo(user: User): Promise<Toolkit[]> {
 export async function getVisibleFunction(user: User, id: string): Promise<StoredFunction> {
   const visible =
     user.role === "admin" ||
-    [...(await filtersVisibleTo(user)), ...(await toolkitsVisibleTo(user))].some((one) => one.id === id);
+    [...(await functionsVisibleTo(user)), ...(await toolkitsVisibleTo(user))].some((one) => one.id === id);
   if (!visible) throw notFound(`The function "${id}"`);
   return getFunction(id);
 }

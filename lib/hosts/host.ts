@@ -16,7 +16,7 @@ import {
 } from "./protocol";
 
 interface Pending extends Timed {
-  isTool: boolean;
+  inThread: boolean;
   resolve(done: Done): void;
   reject(error: SluiceError): void;
 }
@@ -44,8 +44,8 @@ export class Host {
   private readonly deadlines = new Deadlines<Pending>({
     ping: () => this.call({ type: "ping" }, Infinity),
     expire: (call, stuck) => {
-      // A tool may be running in a thread that nothing else can end.
-      if (stuck || call.isTool) this.listeners.onUnfit(this);
+      // A tool or a pipe may be running in a thread that nothing else can end.
+      if (stuck || call.inThread) this.listeners.onUnfit(this);
       if (call.turn !== undefined) this.send({ type: "abort", turn: call.turn, call: call.id });
       call.reject(timedOut(call.limit));
     },
@@ -103,8 +103,17 @@ export class Host {
       const id = ++this.lastId;
       const turn = call.type === "hook" ? call.turn : undefined;
       this.send({ ...call, id });
-      const isTool = call.type === "hook" && call.hook === "tool";
-      this.deadlines.add({ id, turn, isTool, limit, sentAt: performance.now(), waiting: 0, resolve, reject });
+      const inThread = call.type === "hook" && ["tool", "pipe", "more"].includes(call.hook);
+      this.deadlines.add({
+        id,
+        turn,
+        inThread,
+        limit,
+        sentAt: performance.now(),
+        waiting: 0,
+        resolve,
+        reject,
+      });
     });
   }
 

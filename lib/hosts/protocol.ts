@@ -6,7 +6,7 @@ import type { Body, Model, RequestInfo, User } from "../sdk/types";
 export const HOOKS = ["inlet", "request", "stream", "flush", "outlet"] as const;
 export type Hook = (typeof HOOKS)[number];
 export type Language = "typescript" | "python";
-export type FunctionType = "filter" | "tool";
+export type FunctionType = "filter" | "pipe" | "action" | "tool";
 /** Toolkits have pages and routes of their own, and all other types share theirs. */
 export type Kind = "functions" | "tools";
 export const kindOf = (type: FunctionType): Kind => (type === "tool" ? "tools" : "functions");
@@ -42,6 +42,10 @@ export interface Shape {
   toggle: boolean;
   icon?: string;
   fileHandler: boolean;
+  /** A pipe that is several models. */
+  manifold?: boolean;
+  /** An action's buttons, if it has several. */
+  actions?: { id: string; name?: string; icon?: string }[];
   /** A tool, or its `stream` or `flush` hook, wants the round's request. */
   readsBody?: boolean;
   /** `title`, `description` and whatever else the source says about itself. */
@@ -73,8 +77,9 @@ export interface MetadataPatch {
 export interface HookCall {
   type: "hook";
   turn: number;
-  hook: Hook | "tool";
-  /** A body; for `stream` a list of events; for a tool `{ name, args }`. */
+  /** `pipe` starts a pipe, and it and `more` are answered with a `PipeOutput`. */
+  hook: Hook | "tool" | "pipe" | "more" | "action";
+  /** A body; for `stream` a list of events; for a tool `{ name, args }`; for an action `{ body, id }`. */
   input?: unknown;
   task?: string;
   context?: TurnContext;
@@ -91,8 +96,19 @@ export type Call =
   | { type: "validate"; kind: ValveKind; values: JsonObject }
   /** By valve, the choices of those whose schema names a method in place of a list. */
   | { type: "options"; kind: ValveKind; user: User }
+  /** A pipe's models. */
+  | { type: "models"; valves: JsonObject }
   | { type: "ping" }
   | HookCall;
+
+export interface PipeOutput {
+  /** Text or a `data:` line; a chunk or a completion; a part of a response's body. */
+  pieces: (string | { chunk: JsonObject } | { body: string })[];
+  done: boolean;
+}
+
+/** A pipe waits once this much of its output has not been taken. */
+export const PIPE_AHEAD = { pieces: 256, characters: 256 * 1024 };
 
 export interface Validation {
   /** The given values, converted where the language's validator converts. */

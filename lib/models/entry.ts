@@ -1,5 +1,5 @@
 import { omit } from "@/lib/core/json";
-import { type FilterSummary, toSummary } from "@/lib/functions/present";
+import { type Button, buttonsOf, type FilterSummary, toSummary } from "@/lib/functions/present";
 import type { StoredFunction } from "@/lib/functions/registry";
 import { inScope } from "@/lib/functions/selection";
 import type { Model, User } from "@/lib/sdk/types";
@@ -27,26 +27,29 @@ export interface ModelEntry extends Model {
   filters: FilterSummary[];
   /** The toolkits that the user may switch. */
   tools?: FilterSummary[];
-  /** The filters that always run and have settings for users. */
+  actions: Button[];
+  /** The filters that always run, the pipe and the actions, where they have settings for users. */
   always_on_filters: FilterSummary[];
 }
 
 /** A model as `GET /api/models` lists it. */
 export function toEntry({ id, offering, record }: ResolvedModel, functions: StoredFunction[]): ModelEntry {
   const filters = inScope(functions, record?.meta.filterIds ?? []);
+  const actions = inScope(functions, record?.meta.actionIds ?? [], "action");
+  const { pipe, connection } = offering;
   return {
     id,
     name: record?.name ?? offering.name,
     object: "model",
     created: record?.base_model_id ? record.created_at : offering.created,
-    owned_by: !offering.connection || offering.connection.local ? "ollama" : "openai",
+    owned_by: !pipe && (!connection || connection.local) ? "ollama" : "openai",
+    ...(pipe && { pipe: { type: "pipe" } }),
     ...(record && { info: toInfo(record) }),
     ...(record?.base_model_id && { preset: true }),
     tags: record?.meta.tags ?? [],
-    actions: [],
+    actions: actions.flatMap(buttonsOf),
     filters: filters.filter((fn) => fn.shape.toggle).map(toSummary),
-    always_on_filters: filters
-      .filter((fn) => !fn.shape.toggle)
+    always_on_filters: [...filters.filter((fn) => !fn.shape.toggle), ...(pipe ? [pipe] : []), ...actions]
       .map(toSummary)
       .filter((filter) => filter.has_user_valves),
   };
@@ -57,7 +60,7 @@ export function toEntry({ id, offering, record }: ResolvedModel, functions: Stor
  * Filters subscript `info`, and a provider's own entry, without looking whether those are there.
  */
 export function toHookModel(model: ResolvedModel, functions: StoredFunction[]): Model {
-  const { always_on_filters: _, filters, info: stored, ...entry } = toEntry(model, functions);
+  const { always_on_filters: _, filters, actions, info: stored, ...entry } = toEntry(model, functions);
   const { id, name, owned_by } = entry as Model;
   const info = stored ?? { id, name, base_model_id: null, meta: {} };
   const shown = { ...info, params: {}, meta: omit(info.meta, ["profile_image_url"]) };
@@ -66,6 +69,7 @@ export function toHookModel(model: ResolvedModel, functions: StoredFunction[]): 
     connection_type: owned_by === "ollama" ? "local" : "external",
     ...(!info.base_model_id && { [owned_by]: { id: model.offering.remoteId } }),
     info: shown,
+    actions: actions.map((action) => ({ ...action, icon: null })),
     filters: filters.map((filter) => ({ ...filter, icon: null })),
   };
 }

@@ -20,7 +20,7 @@ export async function modelOverview(): Promise<ModelOverview[]> {
       id,
       name: record?.name ?? offering.name,
       record: record ?? null,
-      connection: offering.connection?.name ?? "",
+      connection: (offering.connection ?? offering.pipe)?.name ?? "",
     })),
     ...[...records.values()]
       .filter(({ id }) => !ids.has(id))

@@ -15,6 +15,7 @@ export const modelMeta = z.looseObject({
   filterIds: ids,
   defaultFilterIds: ids,
   toolIds: ids,
+  actionIds: ids,
   knowledge: z.array(z.looseObject({ id: z.string() })).nullish(),
 });
 export const modelParams = z.looseObject({ system: z.string().nullish() });
@@ -51,7 +52,7 @@ export async function getModelRecord(id: string): Promise<ModelRecord> {
 /** Takes a deleted function's, tool server's or collection's id out of every model. */
 export async function detach(tx: Database, goneId: string): Promise<void> {
   for (const { id, meta } of (await tx.select().from(models).for("update")).map(toRecord)) {
-    const keys = (["filterIds", "defaultFilterIds", "toolIds"] as const).filter((key) =>
+    const keys = (["filterIds", "defaultFilterIds", "toolIds", "actionIds"] as const).filter((key) =>
       meta[key]?.includes(goneId),
     );
     const knowledge = meta.knowledge?.filter((one) => one.id !== goneId);

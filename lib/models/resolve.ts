@@ -1,5 +1,6 @@
 import type { User } from "@/lib/auth/users";
 import { SluiceError } from "@/lib/core/errors";
+import { allPipeOfferings, findPipeOffering } from "@/lib/functions/pipes";
 import { allOfferings, findOffering, type Offering } from "@/lib/providers/catalog";
 import { allConnections } from "@/lib/providers/connections";
 import { ECHO } from "@/lib/providers/echo";
@@ -27,7 +28,8 @@ export async function resolveModel(user: User, id: string): Promise<ResolvedMode
   if (id === ECHO.id && user.role !== "admin" && (await connected())) throw unknown();
 
   const baseId = record?.base_model_id ?? id;
-  const offering = baseId === ECHO.id ? ECHO : await findOffering(baseId);
+  const offering =
+    baseId === ECHO.id ? ECHO : ((await findPipeOffering(baseId)) ?? (await findOffering(baseId)));
   if (offering) return { id, offering, record };
   if (baseId === id) throw unknown();
   throw new SluiceError(404, "model_not_found", `No connection offers "${baseId}", the base of "${id}".`);
@@ -35,12 +37,17 @@ export async function resolveModel(user: User, id: string): Promise<ResolvedMode
 
 /** Every model that has a provider, switched off or not. Echo is among them until there is a connection. */
 export async function allModels(): Promise<ResolvedModel[]> {
-  const [offerings, records] = await Promise.all([allOfferings(), allModelRecords()]);
+  const [offerings, piped, records] = await Promise.all([
+    allOfferings(),
+    allPipeOfferings(),
+    allModelRecords(),
+  ]);
+  for (const offering of piped) offerings.set(offering.id, offering);
   const custom = [...records.values()].flatMap((record) => {
     const offering = record.base_model_id === ECHO.id ? ECHO : offerings.get(record.base_model_id ?? "");
     return offering ? { id: record.id, offering, record } : [];
   });
-  const provided = [...((await connected()) ? offerings.values() : [ECHO])]
+  const provided = [...offerings.values(), ...((await connected()) ? [] : [ECHO])]
     .map((offering) => ({ id: offering.id, offering, record: records.get(offering.id) }))
     .filter(({ record }) => !record?.base_model_id);
   return [...custom, ...provided];

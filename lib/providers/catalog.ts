@@ -4,6 +4,7 @@ import { logFault, messageOf } from "@/lib/core/errors";
 import { tryParse } from "@/lib/core/json";
 import { singleton } from "@/lib/core/singleton";
 import { Store } from "@/lib/core/store";
+import type { StoredFunction } from "@/lib/functions/registry";
 import { allConnections, type Connection } from "./connections";
 import { endpoint, networkError, providerError, statusError } from "./transport";
 
@@ -14,8 +15,9 @@ export interface Offering {
   created: number;
   /** The id that the server knows it by. */
   remoteId: string;
-  /** Absent for Echo. */
+  /** One of these, or neither for Echo. */
   connection?: Connection;
+  pipe?: StoredFunction;
 }
 
 const LIST_TIMEOUT_MS = 10_000;

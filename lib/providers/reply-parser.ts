@@ -58,8 +58,11 @@ export class ReplyParser {
     else this.json += text;
   }
 
-  /** Call when there will be no more bytes. Emits the closing event, or throws what is wrong. */
-  end(): void {
+  /**
+   * Call when there will be no more bytes. Emits the closing event, or throws what is wrong. With
+   * `trusting`, the source is known to have ended by itself, and may have had nothing to say.
+   */
+  end({ trusting = false } = {}): void {
     if (this.form === "json") {
       this.chunk(this.json);
       this.complete = true;
@@ -70,10 +73,10 @@ export class ReplyParser {
     }
     const { substance, finishReason } = this.normaliser;
     if (finishReason === "error") throw this.fault("ended the reply with an error.");
-    if (!substance && finishReason !== "length" && finishReason !== "content_filter") {
+    if (!trusting && !substance && finishReason !== "length" && finishReason !== "content_filter") {
       throw this.fault("sent an empty reply. The conversation may be too long for the model.", "empty_reply");
     }
-    if (!this.complete && !finishReason)
+    if (!trusting && !this.complete && !finishReason)
       throw this.fault("cut the reply off before its end.", "provider_cut_off");
     for (const event of this.normaliser.closing()) this.emit(event);
   }

@@ -1,3 +1,4 @@
+import { textEvent } from "@/lib/sdk/messages";
 import type { StreamEvent, Usage } from "@/lib/sdk/types";
 import type { ReasoningRecord } from "./reasoning-record";
 
@@ -29,4 +30,12 @@ export class FixedRound implements Round {
   }
 
   cancel(): void {}
+}
+
+/** A reply of these pieces of text. */
+export function fixedReply(pieces: string[]): Round {
+  return new FixedRound([
+    ...pieces.map(textEvent),
+    { choices: [{ index: 0, delta: {}, finish_reason: "stop" }] },
+  ]);
 }

@@ -39,6 +39,11 @@ export async function embed(
     user: who.user,
     waiting: who.waiting,
     modelId: model,
+    model: {
+      id: model,
+      record: undefined,
+      offering: { id: model, name: model, created: 0, remoteId: model, connection },
+    },
     filterIds: [],
     request,
     chatId: "",
@@ -53,11 +58,7 @@ export async function embed(
       .map((message) => textOf(message));
   };
   try {
-    await turn.plan({
-      id: model,
-      record: undefined,
-      offering: { id: model, name: model, created: 0, remoteId: model, connection },
-    });
+    await turn.plan();
     // One at a time, because many hooks look only at the last message.
     const input: string[] = [];
     for (const text of texts) input.push((await filtered([text])).join("\n") || " ");

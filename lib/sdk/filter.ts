@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Awaitable, Described, Nothing } from "./function";
 import type { Tools } from "./tools";
 import type {
   Body,
@@ -55,9 +56,6 @@ export interface Context<Valves = Values, UserValves = Values> {
   signal: AbortSignal;
 }
 
-type Awaitable<T> = T | Promise<T>;
-// biome-ignore lint/suspicious/noConfusingVoidType: a hook without a return statement must fit
-type Nothing = undefined | void;
 export type StreamResult = StreamEvent | StreamEvent[] | null | Nothing;
 
 export interface Hooks<C = Context> {
@@ -77,19 +75,12 @@ export interface Filter<
   V extends z.ZodObject = z.ZodObject,
   U extends z.ZodObject = z.ZodObject,
   Inputs = Record<string, z.ZodObject>,
-> extends Hooks<Context<z.output<V>, z.output<U>>> {
-  title?: string;
-  description?: string;
-  /** A URL or a data URI. */
-  icon?: string;
+> extends Described<V, U>,
+    Hooks<Context<z.output<V>, z.output<U>>> {
   /** Lets users switch the filter on and off in each chat. Otherwise it always runs. */
   toggle?: boolean;
   /** The filter deals with the turn's files itself: their references are removed after the inlets. */
   fileHandler?: boolean;
-  /** Settings for admins. */
-  valves?: V;
-  /** Settings for each user. */
-  userValves?: U;
   /** Offered to the model whenever the filter runs. */
   tools?: Tools<Inputs, Context<z.output<V>, z.output<U>>>;
 }

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Context } from "./filter";
+import type { Described } from "./function";
 
 export interface ToolDefinition<Input = z.ZodObject, C = Context> {
   /** Tells the model when to call it. */
@@ -14,13 +15,7 @@ export interface ToolDefinition<Input = z.ZodObject, C = Context> {
 /** Tools by name. `Inputs` has each one's schema. */
 export type Tools<Inputs, C = Context> = { [Name in keyof Inputs]: ToolDefinition<Inputs[Name], C> };
 
-export interface Toolkit<V extends z.ZodObject, U extends z.ZodObject, Inputs> {
-  title?: string;
-  description?: string;
-  /** A URL or a data URI. */
-  icon?: string;
-  valves?: V;
-  userValves?: U;
+export interface Toolkit<V extends z.ZodObject, U extends z.ZodObject, Inputs> extends Described<V, U> {
   tools: Tools<Inputs, Context<z.output<V>, z.output<U>>>;
 }
 

@@ -163,7 +163,10 @@ export async function getTrace(readerId: string, id: string): Promise<TraceView>
   const [row] = await db()
     .select()
     .from(traces)
-    .where(/^\d{1,15}$/.test(id) ? eq(traces.id, Number(id)) : eq(traces.messageId, id));
+    .where(/^\d{1,15}$/.test(id) ? eq(traces.id, Number(id)) : eq(traces.messageId, id))
+    // Those of actions on the reply come later.
+    .orderBy(traces.id)
+    .limit(1);
   if (!row) throw notFound("The trace");
   return shown(toView(JSON.parse(row.data), ((await rosters.get(row.roster)) ?? []) as Roster), row.userId);
 }

@@ -6,7 +6,6 @@ import type { Reply } from "./reply";
 import type { RunningFilter } from "./running-filter";
 import { asOutletBody } from "./shapes";
 import type { Turn } from "./turn";
-import type { ChatTurnInput } from "./types";
 
 export interface OutletEdits {
   text: string;
@@ -20,12 +19,17 @@ export interface OutletEdits {
  * Runs each outlet once, and returns their edits to this turn's two messages. If one fails, a held reply
  * is withheld by throwing; a live one has been seen already, so it stands and the later outlets run.
  */
-export async function runOutlets(turn: Turn, input: ChatTurnInput, reply: Reply): Promise<OutletEdits> {
-  const outlets = turn.with("outlet");
+export async function runOutlets(
+  turn: Turn,
+  earlier: () => OutletMessage[],
+  reply: Reply,
+  outlets = turn.with("outlet"),
+): Promise<OutletEdits> {
+  const { input } = turn;
   if (!outlets.length) return { text: reply.text, calls: reply.callsToRelease };
 
   const { messageId: id, chatId, filterIds } = input;
-  const transcript = input.transcript();
+  const transcript = earlier();
   const known = new Set(transcript.map((message) => message.id));
   const question = transcript.findLast(({ role }) => role === "user");
   // Open WebUI gives the counts under both of OpenAI's names for them, and again in `info`.

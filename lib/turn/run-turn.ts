@@ -53,7 +53,7 @@ async function produceReply(turn: Turn, input: ChatTurnInput, audience: Audience
       });
     toolLimit = rounds.limit;
 
-    const outlets = await runOutlets(turn, input, reply);
+    const outlets = await runOutlets(turn, input.transcript, reply);
     // A notice that an outlet appends is no answer where the model gave none.
     await reply.release(failure && !reply.substance ? "" : outlets.text, outlets.calls);
     edits = outlets;

@@ -26,10 +26,11 @@ export interface Outcome<T> {
   failedAt?: number;
 }
 
-/** One filter's or toolkit's part in one turn. It stays with the host that it started on. */
+/** One function's part in one turn. It stays with the host that it started on. */
 export class RunningFilter {
   /** Events from this filter that add to the reply, until the stage that is running takes them. */
   readonly texts: TextChange[] = [];
+  onText: (() => void) | undefined;
   /** The hook that is being called. */
   current: HookCall["hook"] | undefined;
   task: string | undefined;
@@ -58,6 +59,10 @@ export class RunningFilter {
     return this.fn.shape.hooks.includes(hook);
   }
 
+  get isPipe(): boolean {
+    return this.fn.shape.type === "pipe";
+  }
+
   get skipsErrors(): boolean {
     return this.fn.meta.on_error === "skip";
   }
@@ -74,7 +79,9 @@ export class RunningFilter {
         ? await this.check(host, "userValves", storedUserValves)
         : NO_VALUES;
       this.host = host;
-      this.context = { valves, userValves, user, chatId, messageId, request, watched: screen !== undefined };
+      // What a pipe emits may be its whole reply.
+      const watched = screen !== undefined || this.isPipe;
+      this.context = { valves, userValves, user, chatId, messageId, request, watched };
     } catch (error) {
       const { status = 500, code = "filter_unavailable" } = error as Partial<SluiceError>;
       const blocked = this.error(Math.max(status, 500), code, messageOf(error));
@@ -133,7 +140,9 @@ export class RunningFilter {
       if (code === "filter_timeout") logFor(this.fn).fail(`${hook}: ${message}`);
       return { error: this.error(status, code, message) };
     } finally {
-      this.current = this.task = undefined;
+      this.current = undefined;
+      // A pipe goes on with its task between calls.
+      if (!this.isPipe) this.task = undefined;
     }
 
     if (done.metadata) {
@@ -171,7 +180,8 @@ export class RunningFilter {
     this.lease.release();
   }
 
-  private thrown(hook: HookCall["hook"], { kind, message, deliberate, line, trace }: Failure): SluiceError {
+  private thrown(called: HookCall["hook"], { kind, message, deliberate, line, trace }: Failure): SluiceError {
+    const hook = called === "more" ? "pipe" : called;
     const onRequest = hook === "inlet" || hook === "request";
     const summary = `${hook}${line ? `, line ${line}` : ""}: ${deliberate ? "" : `${kind}: `}${message}`;
     // Refusing a message or a call is a function doing its job, and no cause to flag it.
@@ -180,7 +190,8 @@ export class RunningFilter {
     if (hook === "tool") return this.error(400, "tool_failed", deliberate ? message : `${kind}: ${message}`);
     if (onRequest) return this.error(400, "filter_refused", message || "The message was refused.");
     // The runtime's own messages can quote the text that the hook choked on, which must not be released.
-    return this.error(400, "filter_failed", deliberate ? message : `Its ${hook} hook failed with ${kind}.`);
+    const shown = deliberate ? message : `Its ${hook} hook failed with ${kind}.`;
+    return hook === "pipe" ? this.error(502, "pipe_failed", shown) : this.error(400, "filter_failed", shown);
   }
 
   private async check(

@@ -46,7 +46,10 @@ export function turnServices(turn: Turn, filter: RunningFilter): TurnServices {
       if (turn.replyIsFinal) return lateServices(turn, filter).emit(given);
       const event = parse(uiEvent, given);
       const text = textChange(event, input.messageId);
-      if (text && (input.screen || filter.current === "outlet")) filter.texts.push(text);
+      if (text && (input.screen || filter.current === "outlet" || filter.isPipe)) {
+        filter.texts.push(text);
+        filter.onText?.();
+      }
       return input.screen?.show(event);
     },
     ask: (event) =>
@@ -120,6 +123,7 @@ function complete(input: TurnInput, functionId: string, given: unknown): Promise
     {
       ...input,
       detail: undefined,
+      model: undefined,
       respond: undefined,
       modelId: body.model,
       waiting: [...(input.waiting ?? []), functionId],

@@ -1,3 +1,4 @@
+import { ECHO } from "@/lib/providers/echo";
 import { runTask } from "./task";
 import type { Turn } from "./turn";
 
@@ -10,7 +11,7 @@ const INSTRUCTION =
 
 /** A title for the user's text as the inlets left it, or undefined where the model gives none. */
 export async function generateTitle(turn: Turn, text: string): Promise<string | undefined> {
-  if (!turn.model.offering.connection || !text.trim() || text.length > MAX_TEXT) return undefined;
+  if (turn.model.offering.id === ECHO.id || !text.trim() || text.length > MAX_TEXT) return undefined;
   const messages = [{ role: "user", content: `${INSTRUCTION}\n\n<message>\n${text}\n</message>` }];
   const completion = await runTask(turn, "title_generation", { model: turn.model.id, messages }).catch(
     () => {},

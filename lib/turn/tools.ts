@@ -25,9 +25,7 @@ export async function resolveTools(turn: Turn, input: ChatTurnInput, body: Body)
       return toolkit;
     });
   const lists = chosen.map(async (toolkit) =>
-    "fn" in toolkit
-      ? toolsOf(await turn.startToolkit(toolkit.fn))
-      : serverTools(toolkit.server, input.signal),
+    "fn" in toolkit ? toolsOf(await turn.start(toolkit.fn)) : serverTools(toolkit.server, input.signal),
   );
   const found = chosen.length ? await turn.unlessStopped(Promise.all(lists)) : [];
 

@@ -1,4 +1,4 @@
-import { SluiceError } from "@/lib/core/errors";
+import { badRequest, SluiceError } from "@/lib/core/errors";
 import type { JsonObject } from "@/lib/core/json";
 import type { Reader } from "@/lib/files/access";
 import { countCalls } from "@/lib/functions/health";
@@ -12,6 +12,7 @@ import type { Round } from "@/lib/providers/round";
 import { startRound } from "@/lib/providers/start-round";
 import type { Body, Chunk, Model } from "@/lib/sdk/types";
 import { TurnMetadata } from "./metadata";
+import { PipeRound } from "./pipe-round";
 import { runningTurns } from "./running";
 import { RunningFilter } from "./running-filter";
 import { Trace } from "./trace";
@@ -24,7 +25,7 @@ export class Turn {
   model!: ResolvedModel;
   hookModel!: Model;
   chain: RunningFilter[] = [];
-  /** The chain, and the toolkits that run in hosts. */
+  /** The chain, and all other functions that take part. */
   readonly members: RunningFilter[] = [];
   /** The ids of the toolkits that the turn's models have. */
   readonly attachedToolkits: string[] = [];
@@ -44,6 +45,7 @@ export class Turn {
   replyIsFinal = false;
   /** Code, valves and order are fixed for the turn. */
   functions: StoredFunction[] = [];
+  private pipe: RunningFilter | undefined;
   private readonly waiters = new Set<(reason: Error) => void>();
   private readonly onAbort = (): void => this.stop();
 
@@ -76,9 +78,9 @@ export class Turn {
   }
 
   /** Selects and orders the filters, and waits until each can run. */
-  async plan(given?: ResolvedModel): Promise<void> {
+  async plan(): Promise<void> {
     this.functions = this.input.trial?.functions ?? (await allFunctions());
-    await this.joinModel(given ?? this.input.modelId, this.input.filterIds);
+    await this.joinModel(this.input.model ?? this.input.modelId, this.input.filterIds);
   }
 
   /** Moves the turn to another model, whose always-on filters join it. */
@@ -86,19 +88,23 @@ export class Turn {
     return this.joinModel(modelId, []);
   }
 
-  async startToolkit(fn: StoredFunction): Promise<RunningFilter> {
-    const toolkit = new RunningFilter(fn, this);
-    await this.prepare([toolkit]);
-    return toolkit;
+  /** Brings a toolkit, a pipe or an action into the turn. */
+  async start(fn: StoredFunction): Promise<RunningFilter> {
+    const member = new RunningFilter(fn, this);
+    await this.prepare([member]);
+    return member;
   }
 
   /** Calls the turn's model with a payload that has passed the `request` hooks. */
   startRound(payload: Body, task?: string): Round {
     this.throwIfStopped();
     const { offering } = this.model;
-    const step = this.trace.begin("round", offering.remoteId, undefined, task);
+    const step = this.trace.begin("round", offering.remoteId, this.pipe?.fn.id, task);
     this.trace.note(step, { before: payload });
-    const round = this.input.respond?.(payload) ?? startRound(offering, payload, !task && this.guarded);
+    const guarded = !task && this.guarded;
+    const round =
+      this.input.respond?.(payload) ??
+      (this.pipe ? new PipeRound(this.pipe, payload, task, guarded) : startRound(offering, payload, guarded));
     return new TracedRound(round, this.trace, step);
   }
 
@@ -154,6 +160,10 @@ export class Turn {
     this.chain = [...this.chain, ...joining].sort((a, b) => byRunOrder(a.fn, b.fn));
     this.attachedToolkits.push(...(this.model.record?.meta.toolIds ?? []));
     if (this.chain.length) await this.prepare(joining);
+
+    const { pipe } = this.model.offering;
+    if (pipe && waiting.includes(pipe.id)) throw badRequest("A pipe cannot call itself.");
+    this.pipe = pipe && (await this.start(this.functions.find(({ id }) => id === pipe.id) ?? pipe));
   }
 
   private async prepare(joining: RunningFilter[]): Promise<void> {

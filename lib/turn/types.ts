@@ -2,6 +2,7 @@ import type { Source } from "@/lib/chats/message";
 import type { SluiceError } from "@/lib/core/errors";
 import type { JsonObject } from "@/lib/core/json";
 import type { StoredFunction } from "@/lib/functions/registry";
+import type { ResolvedModel } from "@/lib/models/resolve";
 import type { Round } from "@/lib/providers/round";
 import type { Body, OutletMessage, RequestInfo, StreamEvent, UiEvent, User } from "@/lib/sdk/types";
 import type { CallRecord, ToolRound } from "@/lib/tools/types";
@@ -29,6 +30,8 @@ export interface TurnInput {
   detail?: Detail;
   /** For a function that is being tried: copies that take the live functions' place, and user valves by id. */
   trial?: { functions: StoredFunction[]; userValves: Record<string, JsonObject> };
+  /** The model, where it cannot be found by its id. */
+  model?: ResolvedModel;
   /** Answers in the model's place. */
   respond?(payload: Body): Round;
 }

@@ -19,7 +19,7 @@ export const sampleShape = z.object({
   user_valves: z.looseObject({}).default({}),
   /** What the user says to a question. Empty, they decline. */
   answer: z.string().default(""),
-  /** For a toolkit: the tool to call, and its arguments as JSON. */
+  /** The tool to call, or an action's button, if not the first; and a tool's arguments as JSON. */
   tool: z.string().default(""),
   arguments: z.string().default("{}"),
 });

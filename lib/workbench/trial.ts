@@ -40,9 +40,11 @@ export class Copies {
     };
   }
 
-  /** All functions in order, with the draft in its stored version's place. */
-  async around(draft: StoredFunction): Promise<StoredFunction[]> {
-    const others = (await allFunctions()).filter(({ id }) => id !== draft.id);
+  /** All functions in order, with the draft in its stored version's place. Without `chain`, no other filter. */
+  async around(draft: StoredFunction, chain: boolean): Promise<StoredFunction[]> {
+    const others = (await allFunctions()).filter(
+      ({ id, shape }) => id !== draft.id && (chain || shape.type !== "filter"),
+    );
     return [draft, ...others.map((fn) => this.copy(fn, new FunctionLog()))].sort(byRunOrder);
   }
 

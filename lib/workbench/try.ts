@@ -1,24 +1,26 @@
 // Runs a function that need not be saved, through the same turn as live traffic.
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { toSluiceError } from "@/lib/core/errors";
+import { badRequest, toSluiceError } from "@/lib/core/errors";
+import { fetchOfferings } from "@/lib/functions/pipes";
+import { buttonsOf } from "@/lib/functions/present";
 import type { StoredFunction } from "@/lib/functions/registry";
 import type { LogLine } from "@/lib/hosts/log";
 import type { FunctionType, ToolSpec } from "@/lib/hosts/protocol";
 import { allModelRecords } from "@/lib/models/records";
 import { EchoRound } from "@/lib/providers/echo";
-import { FixedRound, type Round } from "@/lib/providers/round";
-import { textEvent } from "@/lib/sdk/messages";
+import { fixedReply, type Round } from "@/lib/providers/round";
 import type { Body, UiEvent } from "@/lib/sdk/types";
 import type { CallRecord } from "@/lib/tools/types";
 import { type TraceView, toRecord, toRoster, toView } from "@/lib/traces/record";
+import { runAction } from "@/lib/turn/action";
 import { browserMetadata } from "@/lib/turn/params";
 import { runTurn } from "@/lib/turn/run-turn";
 import { toOutletMessage } from "@/lib/turn/shapes";
 import { runCalls } from "@/lib/turn/tool-calls";
 import { toolsOf } from "@/lib/turn/tools";
 import { Turn } from "@/lib/turn/turn";
-import type { ChatTurnInput, Screen, TurnInput } from "@/lib/turn/types";
+import type { ChatTurnInput, Screen, TextChange, TurnInput } from "@/lib/turn/types";
 import type { Draft, Sample } from "./sample";
 import { Copies } from "./trial";
 
@@ -48,8 +50,8 @@ export async function tryFunction(draft: Draft, sample: Sample, caller: Caller):
   try {
     const fn = await copies.ofDraft(draft, sample);
     const events: UiEvent[] = [];
-    const input = await inputFor(fn, sample, caller, sample.chain ? await copies.around(fn) : [fn]);
-    const run = fn.shape.type === "tool" ? callTool : converse;
+    const input = await inputFor(fn, sample, caller, await copies.around(fn, sample.chain));
+    const run = { filter: converse, pipe: askPipe, action: press, tool: callTool }[fn.shape.type];
     const { turn, output } = await run({ ...input, screen: recorder(events, sample.answer) }, fn, sample);
     await sleep(LOG_WAIT_MS);
     const trace = toView(toRecord(turn), toRoster(turn.functions));
@@ -89,8 +91,7 @@ function responderFor({ responder, reply, chunk_size }: Sample): ((payload: Body
   if (responder === "model") return undefined;
   if (responder === "echo") return (payload) => new EchoRound(payload, 0);
   const pieces = reply.match(new RegExp(`[^]{1,${Math.min(chunk_size, 100_000)}}`, "gu")) ?? [];
-  return () =>
-    new FixedRound([...pieces.map(textEvent), { choices: [{ index: 0, delta: {}, finish_reason: "stop" }] }]);
+  return () => fixedReply(pieces);
 }
 
 function recorder(events: UiEvent[], answer: string): Screen {
@@ -119,24 +120,42 @@ async function converse(input: ChatTurnInput): Promise<Ran> {
   return { turn, output };
 }
 
-async function callTool(input: ChatTurnInput, fn: StoredFunction, sample: Sample): Promise<Ran> {
+async function askPipe(input: ChatTurnInput, fn: StoredFunction, sample: Sample): Promise<Ran> {
+  const offerings = await fetchOfferings(fn);
+  const offering = offerings.find(({ id }) => id === sample.model) ?? offerings[0];
+  if (!offering) throw badRequest("The pipe lists no models.");
+  const model = { id: offering.id, offering, record: (await allModelRecords()).get(offering.id) };
+  return converse({ ...input, model, respond: undefined, body: { ...input.body, model: model.id } });
+}
+
+/** For what is no conversation: `work` gets a turn that is planned. */
+async function inTurn(input: TurnInput, work: (turn: Turn) => Promise<unknown>): Promise<Turn> {
   const turn = new Turn(input);
-  const call: CallRecord = {
-    id: "call",
-    name: sample.tool || (fn.shape.tools[0]?.name ?? ""),
-    arguments: sample.arguments || "{}",
-    state: "running",
+  const running = turn.plan().then(() => work(turn));
+  turn.trace.finish(await running.then(() => undefined, toSluiceError));
+  turn.close();
+  return turn;
+}
+
+async function press(input: ChatTurnInput, fn: StoredFunction, sample: Sample): Promise<Ran> {
+  let output = sample.reply;
+  const amend = async ({ replace, content }: TextChange): Promise<void> => {
+    output = replace ? content : output + content;
   };
-  try {
-    await turn.plan();
-    turn.payload = input.body;
-    const tools = toolsOf(await turn.startToolkit(fn));
-    await runCalls(turn, new Map(tools.map((tool) => [tool.name, tool])), [call], async () => {});
-    turn.trace.finish(undefined);
-  } catch (error) {
-    turn.trace.finish(toSluiceError(error));
-  } finally {
-    turn.close();
-  }
+  const messages = [...input.transcript(), { id: input.messageId, role: "assistant", content: output }];
+  const button = sample.tool ? `${fn.id}.${sample.tool}` : (buttonsOf(fn)[0]?.id ?? "");
+  const screen = input.screen && { ...input.screen, amend };
+  const turn = await inTurn({ ...input, screen }, (planned) => runAction(planned, button, messages, []));
+  return { turn, output };
+}
+
+async function callTool(input: ChatTurnInput, fn: StoredFunction, sample: Sample): Promise<Ran> {
+  const name = sample.tool || (fn.shape.tools[0]?.name ?? "");
+  const call: CallRecord = { id: "call", name, arguments: sample.arguments || "{}", state: "running" };
+  const turn = await inTurn(input, async (planned) => {
+    planned.payload = input.body;
+    const tools = toolsOf(await planned.start(fn));
+    await runCalls(planned, new Map(tools.map((tool) => [tool.name, tool])), [call], async () => {});
+  });
   return { turn, output: call.result ?? "" };
 }

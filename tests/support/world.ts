@@ -12,6 +12,11 @@ export const ts = (members: string, before = "") =>
 export const tsTools = (tools: string) =>
   ts(`tools: {\n${tools}\n}`).replace("default defineFilter", "default defineTools");
 
+export const tsPipe = (members: string) => ts(members).replaceAll("defineFilter", "definePipe");
+export const tsAction = (members: string) => ts(members).replaceAll("defineFilter", "defineAction");
+export const pyPipe = (members: string) => py(members).replace("class Filter", "class Pipe");
+export const pyAction = (members: string) => py(members).replace("class Filter", "class Action");
+
 /** A Python toolkit with these members. */
 export const pyTools = (members: string) => py(members).replace("class Filter", "class Tools");
 

@@ -13,6 +13,8 @@ type Usage<T> = Record<keyof T, string>;
 const SDK: Usage<typeof sdk> = {
   anyOf: "({ words, patterns }): RegExp",
   defineFilter: "({ inlet, request, stream, flush, outlet })",
+  defineAction: "({ action, actions })",
+  definePipe: "({ pipe, pipes })",
   defineTools: "({ tools })",
   estimateTokens: "(text): number",
   lastMessage: "(body, role): Message | undefined",

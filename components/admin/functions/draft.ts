@@ -51,6 +51,14 @@ export function toForm(draft: Draft, { id, name }: Pick<Settings, "id" | "name">
   };
 }
 
+/** As far as the source shows it. Saving decides. */
+export function typeOf(content: string): "filter" | "pipe" | "action" {
+  if (/^class Pipe\b|\bdefinePipe\(/m.test(content)) return "pipe";
+  return /^class Action\b|\bdefineAction\(/m.test(content) && !/^class Filter\b/m.test(content)
+    ? "action"
+    : "filter";
+}
+
 /** Pasted code brings its language along. */
 export function languageOf(content: string): Language | undefined {
   if (detectLanguage(content) === "typescript") return "typescript";

@@ -20,7 +20,7 @@ import { TryIt } from "../../workbench/try";
 import { takeFromTrace } from "../../workbench/use-sample";
 import { Page } from "../page";
 import { CodeEditor, type Mark } from "./code-editor";
-import { languageOf, type Stored, suggestedFor, toDraft, toForm } from "./draft";
+import { languageOf, type Stored, suggestedFor, toDraft, toForm, typeOf } from "./draft";
 import { NextStep } from "./next-step";
 import { Progress } from "./progress";
 import { FunctionSettings, type Settings } from "./settings";
@@ -61,16 +61,18 @@ function Editor({ start, firstTab }: { start: Stored | null; firstTab: number })
   const [saved, setSaved] = useState<FunctionDetails | undefined>(start?.id ? start : undefined);
   const kind = useKind();
   const own = useTranslations(kind);
-  const templates = TEMPLATES[kind];
+
   const [draft, setDraft, markSaved, dirty] = useDraft(
     `${kind}:${saved?.id ?? `new:${start?.name}`}`,
-    toDraft(start, templates.typescript),
+    toDraft(start, TEMPLATES[kind === "tools" ? "tool" : "filter"].typescript),
   );
   const [created, setCreated] = useState(false);
   const [tab, setTab] = useState(firstTab);
   const [mark, setMark] = useState<Mark>();
   const cases = useCases(saved?.id);
   const settings = useRef<HTMLFormElement>(null);
+  const type = kind === "tools" ? "tool" : typeOf(draft.content);
+  const untouched = draft.content === TEMPLATES[type][draft.language];
   const suggested = suggestedFor(draft);
   const form = toForm(draft, suggested);
 
@@ -127,7 +129,7 @@ function Editor({ start, firstTab }: { start: Stored | null; firstTab: number })
     setDraft({
       ...draft,
       ...fields,
-      ...(draft.content === templates[draft.language] && { content: templates[language] }),
+      ...(untouched && { content: TEMPLATES[type][language] }),
     });
   }
 
@@ -140,6 +142,12 @@ function Editor({ start, firstTab }: { start: Stored | null; firstTab: number })
     [workbench("settings")]: (
       <Form ref={settings} action={save}>
         <FunctionSettings
+          type={type}
+          onTemplate={
+            untouched && kind === "functions"
+              ? (wanted) => setDraft({ ...draft, content: TEMPLATES[wanted][draft.language] })
+              : undefined
+          }
           values={draft}
           suggested={suggested}
           saved={saved}
@@ -149,7 +157,12 @@ function Editor({ start, firstTab }: { start: Stored | null; firstTab: number })
       </Form>
     ),
     [workbench("try")]: (
-      <TryIt draft={{ ...form, id: form.id.toLowerCase() || "draft" }} saved={saved} onMark={setMark} />
+      <TryIt
+        type={type}
+        draft={{ ...form, id: form.id.toLowerCase() || "draft" }}
+        saved={saved}
+        onMark={setMark}
+      />
     ),
     [workbench("cases")]: <Cases functionId={saved?.id} cases={cases} onLoaded={() => setTab(TRY)} />,
     [workbench("revisions")]: <Revisions saved={saved} dirty={dirty} onRolledBack={onRolledBack} />,

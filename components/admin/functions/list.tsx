@@ -14,7 +14,7 @@ import { Badge } from "../../ui/badge";
 import { Button, IconButton, LinkButton } from "../../ui/button";
 import { ConfirmDialog } from "../../ui/dialog";
 import { Empty } from "../../ui/empty";
-import { SearchInput } from "../../ui/field";
+import { SearchInput, Select } from "../../ui/field";
 import { Loaded } from "../../ui/loaded";
 import { MenuItem, RowMenu } from "../../ui/menu";
 import { FilterIcon } from "../../ui/picture";
@@ -27,6 +27,7 @@ import { download, ImportButton } from "../transfer";
 import { Gallery } from "./gallery";
 import { ImportFunctions } from "./import";
 import { LogDialog } from "./log";
+import { FUNCTION_TYPES } from "./templates";
 import { useKind } from "./use-kind";
 
 async function exportFunctions(kind: string, id?: string): Promise<void> {
@@ -46,6 +47,7 @@ export function FunctionList({ below }: { below?: ReactNode }): ReactNode {
   const router = useRouter();
   const list = useSWR<FunctionDetails[]>(`/api/v1/${kind}/list`, { refreshInterval: 10_000 });
   const [search, setSearch] = useState("");
+  const [type, setType] = useState("");
   const [open, setOpen] = useState<{ dialog: "valves" | "log" | "delete"; fn: FunctionDetails }>();
   const [importing, setImporting] = useState<ImportFile<ImportedFunction>>();
   const [gallery, setGallery] = useState(false);
@@ -54,14 +56,18 @@ export function FunctionList({ below }: { below?: ReactNode }): ReactNode {
 
   const row = (fn: FunctionDetails): ReactNode => {
     const { id, name } = fn;
+    const attachable = fn.type === "filter" || fn.type === "action";
     const query = encodeURIComponent(id);
     const toggle = (route: string) => () => orToast(api(functionPath(id, route), {}).then(refresh));
     const badges = (
       <>
+        {filters && <Badge tone={fn.type === "filter" ? "plain" : "primary"}>{t(`types.${fn.type}`)}</Badge>}
         <Badge>{t(`languages.${fn.language}`)}</Badge>
         {fn.toggle && <Badge tone="primary">{t("toggleable")}</Badge>}
         {fn.specs && <Badge>{t("toolCount", { count: fn.specs.length })}</Badge>}
-        {filters && !fn.hooks.length && !fn.specs && <Badge tone="warning">{t("noHooks")}</Badge>}
+        {fn.type === "filter" && !fn.hooks.length && !fn.specs && (
+          <Badge tone="warning">{t("noHooks")}</Badge>
+        )}
         {fn.holds_reply && <Badge>{t("holds")}</Badge>}
       </>
     );
@@ -94,12 +100,12 @@ export function FunctionList({ below }: { below?: ReactNode }): ReactNode {
     return (
       <Row
         key={id}
-        icon={<FilterIcon src={fn.icon} tool={!filters} className="size-5" />}
+        icon={<FilterIcon src={fn.icon} type={fn.type} className="size-5" />}
         name={<Link href={`/admin/${kind}/edit?id=${query}`}>{name}</Link>}
         badges={badges}
         detail={detail}
       >
-        {filters && (
+        {attachable && (
           <IconButton
             label={t("globalOf", { name })}
             tip={t(fn.is_global ? "isGlobal" : "notGlobal")}
@@ -119,7 +125,7 @@ export function FunctionList({ below }: { below?: ReactNode }): ReactNode {
         </IconButton>
         <Switch aria-label={name} checked={fn.is_active} onCheckedChange={toggle("/toggle")} />
         <RowMenu name={name}>
-          {filters && (
+          {attachable && (
             <MenuItem icon={<Globe />} checked={fn.is_global} onSelect={toggle("/toggle/global")}>
               {t("global")}
             </MenuItem>
@@ -174,9 +180,26 @@ export function FunctionList({ below }: { below?: ReactNode }): ReactNode {
         {(functions) =>
           functions.length ? (
             <>
-              <SearchInput label={common("search")} onChange={setSearch} />
+              <div className="flex gap-2 *:first:flex-1">
+                <SearchInput label={common("search")} onChange={setSearch} />
+                {filters && (
+                  <Select
+                    aria-label={t("type")}
+                    value={type}
+                    onChange={({ target }) => setType(target.value)}
+                  >
+                    <option value="">{t("allTypes")}</option>
+                    {FUNCTION_TYPES.map((one) => (
+                      <option key={one} value={one}>
+                        {t(`types.${one}`)}
+                      </option>
+                    ))}
+                  </Select>
+                )}
+              </div>
               <Rows>
                 {functions
+                  .filter((fn) => !type || fn.type === type)
                   .filter((fn) => `${fn.name} ${fn.id} ${fn.description}`.toLowerCase().includes(search))
                   .map(row)}
               </Rows>
@@ -184,7 +207,7 @@ export function FunctionList({ below }: { below?: ReactNode }): ReactNode {
           ) : (
             <div className="rounded-xl border bg-surface">
               <Empty
-                icon={<FilterIcon src={null} tool={!filters} />}
+                icon={<FilterIcon src={null} type={!filters ? "tool" : "filter"} />}
                 title={own("emptyTitle")}
                 text={own("emptyText")}
               />

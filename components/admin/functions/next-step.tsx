@@ -17,19 +17,12 @@ export function NextStep({
   const t = useTranslations("functions.next");
   const toggle = (route: string) => () =>
     orToast(api<FunctionDetails>(functionPath(fn.id, route), {}).then(onChange));
-  const step =
-    fn.type === "tool"
-      ? "toolkit"
-      : !fn.is_active
-        ? "saved"
-        : !fn.is_global
-          ? "active"
-          : fn.toggle
-            ? "offered"
-            : "running";
+  const done = fn.type === "tool" || (fn.is_active && (fn.is_global || fn.type === "pipe"));
+  const applied = fn.type !== "filter" ? fn.type : fn.toggle ? "offered" : "running";
+  const step = done ? applied : fn.is_active ? "active" : "saved";
   const action = (
     <>
-      {step === "toolkit" || (fn.is_active && fn.is_global) ? (
+      {done ? (
         <LinkButton href="/" small look="primary">
           {t("try")}
         </LinkButton>
@@ -38,7 +31,7 @@ export function NextStep({
           {t(fn.is_active ? "makeGlobal" : "activate")}
         </Button>
       )}
-      {(step === "active" || step === "toolkit") && (
+      {(step === "active" || step === "tool") && (
         <LinkButton href="/admin/models" small>
           {t("attach")}
         </LinkButton>

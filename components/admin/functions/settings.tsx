@@ -1,12 +1,12 @@
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import type { FunctionDetails } from "@/lib/functions/present";
-import type { Language } from "@/lib/hosts/protocol";
+import type { FunctionType, Language } from "@/lib/hosts/protocol";
 import type { Grant } from "@/lib/models/access";
 import { Field, Select, TextArea, TextField } from "../../ui/field";
 import { AccessField } from "../access";
 import { ApprovalField } from "../tools/approval";
-import { useKind } from "./use-kind";
+import { FUNCTION_TYPES } from "./templates";
 
 export interface Settings {
   id: string;
@@ -21,6 +21,9 @@ export interface Settings {
 }
 
 interface Props {
+  type: FunctionType;
+  /** Given while the source is still a template. */
+  onTemplate?(type: FunctionType): void;
   values: Settings;
   /** What the source says, which applies where a field is left empty. */
   suggested: Pick<Settings, "id" | "name" | "description">;
@@ -29,7 +32,15 @@ interface Props {
   onChange(fields: Partial<Settings>): void;
 }
 
-export function FunctionSettings({ values, suggested, saved, errors, onChange }: Props): ReactNode {
+export function FunctionSettings({
+  type,
+  onTemplate,
+  values,
+  suggested,
+  saved,
+  errors,
+  onChange,
+}: Props): ReactNode {
   const t = useTranslations("functions");
   const common = useTranslations("common");
 
@@ -58,7 +69,7 @@ export function FunctionSettings({ values, suggested, saved, errors, onChange }:
     );
   }
 
-  const toolkit = useKind() === "tools";
+  const toolkit = type === "tool";
   const judged =
     values.reply === "auto" &&
     saved &&
@@ -66,6 +77,23 @@ export function FunctionSettings({ values, suggested, saved, errors, onChange }:
     saved.hooks.includes("outlet");
   return (
     <div className="space-y-4">
+      {onTemplate && (
+        <Field label={t("type")} hint={t(`typeHints.${type}`)}>
+          {(control) => (
+            <Select
+              {...control}
+              value={type}
+              onChange={({ target }) => onTemplate(target.value as FunctionType)}
+            >
+              {FUNCTION_TYPES.map((one) => (
+                <option key={one} value={one}>
+                  {t(`types.${one}`)}
+                </option>
+              ))}
+            </Select>
+          )}
+        </Field>
+      )}
       <TextField
         label={common("name")}
         value={values.name}
@@ -107,14 +135,14 @@ export function FunctionSettings({ values, suggested, saved, errors, onChange }:
           onChange={(approval) => onChange({ approval })}
         />
       )}
-      {!toolkit &&
+      {type === "filter" &&
         choice(
           "reply",
           ["auto", "live", "hold"],
           (one) => t(`replies.${one}`),
           t(judged ? (saved.holds_reply ? "autoHolds" : "autoStreams") : `replyHints.${values.reply}`),
         )}
-      {!toolkit &&
+      {type === "filter" &&
         choice(
           "on_error",
           ["block", "skip"],

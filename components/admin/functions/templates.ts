@@ -92,4 +92,68 @@ class Tools:
 `,
 };
 
-export const TEMPLATES = { functions: FILTERS, tools: TOOLKITS };
+const PIPES: Record<Language, string> = {
+  typescript: `import { definePipe, lastMessage, textOf } from "sluice";
+
+export default definePipe({
+  title: "Shouter",
+  description: "A model that repeats the last message in capitals.",
+  // pipes: [{ id: "loud", name: "Loud" }], // makes it several models
+
+  // May also return text, a completion, or the Response of a fetch.
+  async *pipe(body, ctx) {
+    for (const word of textOf(lastMessage(body, "user")).split(" ")) yield word.toUpperCase() + " ";
+  },
+});
+`,
+  python: `"""
+title: Shouter
+description: A model that repeats the last message in capitals.
+"""
+
+from open_webui.utils.misc import get_last_user_message
+
+
+class Pipe:
+    # pipes = [{"id": "loud", "name": "Loud"}]  # makes it several models
+
+    # May also return text, a completion, or a StreamingResponse.
+    async def pipe(self, body: dict):
+        for word in get_last_user_message(body["messages"]).split(" "):
+            yield word.upper() + " "
+`,
+};
+
+const ACTIONS: Record<Language, string> = {
+  typescript: `import { defineAction } from "sluice";
+
+export default defineAction({
+  title: "Add a note",
+  description: "Writes a note under a reply.",
+
+  // The last message is the reply whose button was pressed.
+  async action(body, ctx) {
+    const note = await ctx.ask({ type: "input", data: { title: "Your note" } });
+    if (note) await ctx.emit({ type: "message", data: { content: "\\n\\n> " + note } });
+  },
+});
+`,
+  python: `"""
+title: Add a note
+description: Writes a note under a reply.
+"""
+
+
+class Action:
+    # The last message is the reply whose button was pressed.
+    async def action(self, body: dict, __event_call__, __event_emitter__):
+        note = await __event_call__({"type": "input", "data": {"title": "Your note"}})
+        if note:
+            await __event_emitter__({"type": "message", "data": {"content": f"\\n\\n> {note}"}})
+`,
+};
+
+export const TEMPLATES = { filter: FILTERS, pipe: PIPES, action: ACTIONS, tool: TOOLKITS };
+
+/** The types under Functions. */
+export const FUNCTION_TYPES = ["filter", "pipe", "action"] as const;

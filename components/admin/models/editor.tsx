@@ -17,6 +17,7 @@ import { useAction } from "../../use-action";
 import { useDraft } from "../../use-draft";
 import { AccessField } from "../access";
 import { Page, Section } from "../page";
+import { ModelActions } from "./actions";
 import { type Draft, NUMBERS, toDraft, toForm } from "./draft";
 import { ModelFilters } from "./filters";
 import { IconField } from "./icon-field";
@@ -187,9 +188,18 @@ function Editor({ models, functions, start }: Props): ReactNode {
             </Section>
           </div>
           <div className="min-w-0 space-y-4">
-            <ModelFilters functions={functions} meta={draft.meta} onChange={setMeta} />
+            <ModelFilters
+              functions={functions.filter(({ type }) => type === "filter")}
+              meta={draft.meta}
+              onChange={setMeta}
+            />
             <ModelKnowledge meta={draft.meta} onChange={setMeta} />
             <ModelTools draft={draft} onChange={set} />
+            <ModelActions
+              actions={functions.filter(({ type }) => type === "action")}
+              attached={draft.meta.actionIds ?? []}
+              onChange={(actionIds) => setMeta({ actionIds })}
+            />
           </div>
         </div>
       </Page>

@@ -34,7 +34,7 @@ export function ModelTools({
                 checked={attached.includes(id)}
                 onChange={({ target }) => set(id, target.checked)}
               >
-                <FilterIcon src={icon} tool className="size-4 text-muted-foreground" />
+                <FilterIcon src={icon} type="tool" className="size-4 text-muted-foreground" />
                 <span className="truncate">{name}</span>
               </Checkbox>
             ))

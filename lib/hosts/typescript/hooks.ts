@@ -4,8 +4,9 @@ import type { ToolDefinition } from "../../sdk/tools";
 import type { Body, OutletBody, StreamEvent } from "../../sdk/types";
 import type { Done, HookCall } from "../protocol";
 import { flush, send } from "./channel";
+import { RunningPipe } from "./pipe";
 import { program } from "./program";
-import { runTool } from "./tools";
+import { runTool, toOutput } from "./tools";
 import type { Turn } from "./turn";
 
 type Result = Pick<Done, "value" | "failure" | "failedAt">;
@@ -37,6 +38,12 @@ export async function runHook(call: HookCall & { id: number }, turn: Turn): Prom
       signal: controller.signal,
     });
     return { value: await running.finally(() => turn.tools.delete(call.id)) };
+  }
+  if (call.hook === "pipe") turn.pipe = new RunningPipe(() => filter.pipe?.(call.input as Body, ctx));
+  if (call.hook === "pipe" || call.hook === "more") return { value: await turn.pipe?.take() };
+  if (call.hook === "action") {
+    const { body, id } = call.input as { body: OutletBody; id: string };
+    return { value: await toOutput((await filter.action?.(body, ctx, id)) ?? body) };
   }
   if (call.hook === "flush") return { value: toEvents(await filter.flush?.(ctx)) };
   if (call.hook === "outlet") {

@@ -19,6 +19,15 @@ async function perform(call: Call & { id: number }): Promise<Omit<Done, "type" |
       return { value: await program.describe() };
     case "validate":
       return { value: program.validate(call.kind, call.values) };
+    case "models": {
+      const { pipes } = program.filter;
+      return {
+        value:
+          typeof pipes === "function"
+            ? await pipes({ valves: program.resolve("valves", call.valves) })
+            : pipes,
+      };
+    }
     case "hook": {
       const turn = call.context ? new Turn(call.turn, call.context) : turns.get(call.turn);
       if (!turn) throw new Error("Its valves could not be read for this turn.");
@@ -55,8 +64,10 @@ new Worker(new URL("./guard.js", import.meta.url), {
 listen(async (messages) => {
   batchArrived();
   for (const message of messages) {
-    if (message.type === "end") turns.delete(message.turn);
-    else if (message.type === "abort") turns.get(message.turn)?.abort(message.call);
+    if (message.type === "end") {
+      turns.get(message.turn)?.pipe?.stop();
+      turns.delete(message.turn);
+    } else if (message.type === "abort") turns.get(message.turn)?.abort(message.call);
     else {
       void answer(message);
       // Lets a hook that did not wait for anything hand in its result before the next one can block.

@@ -2,9 +2,12 @@ import { SourceMap } from "node:module";
 import { inspect } from "node:util";
 import { z } from "zod";
 import { isObject, type JsonObject } from "../../core/json";
+import type { Action } from "../../sdk/action";
 import type { Filter } from "../../sdk/filter";
+import type { Pipe } from "../../sdk/pipe";
 import {
   type Failure,
+  type FunctionType,
   HOOKS,
   type Shape,
   type Validation,
@@ -38,12 +41,15 @@ const definition = z.looseObject({
       }),
     )
     .optional(),
-  ...Object.fromEntries(HOOKS.map((name) => [name, callable.optional()])),
+  actions: z
+    .array(z.looseObject({ id: z.string().min(1), name: z.string().optional(), icon: z.string().optional() }))
+    .optional(),
+  ...Object.fromEntries([...HOOKS, "pipe", "action"].map((name) => [name, callable.optional()])),
 });
 
 /** The one function that this host runs. */
 class Program {
-  filter: Filter & { type?: "tool" } = {};
+  filter: Filter & Partial<Pipe & Action> & { type?: FunctionType } = {};
   private code = "";
   private map: SourceMap | undefined;
 
@@ -54,19 +60,27 @@ class Program {
     const text = Buffer.from(`${code}\n//# sourceURL=${FILE}`).toString("base64");
     const { default: exported } = (await import(`data:text/javascript;base64,${text}`)) as JsonObject;
     if (!isObject(exported))
-      throw new SourceError("The source must have `export default defineFilter({ ... })` or `defineTools`.");
+      throw new SourceError(
+        "The source must have `export default defineFilter({ ... })`, `definePipe`, `defineAction` or `defineTools`.",
+      );
     const [issue] = definition.safeParse(exported).error?.issues ?? [];
     if (issue) throw new SourceError(`The function's \`${issue.path.join(".")}\` is wrong: ${issue.message}`);
+    const { type } = exported;
+    if ((type === "pipe" || type === "action") && !exported[type])
+      throw new SourceError(`The function has no \`${type}\`.`);
     this.filter = exported as Filter;
   }
 
   async describe(): Promise<Shape> {
     const { title, description, icon, toggle = false, fileHandler = false, outlet } = this.filter;
+    const { type = "filter", pipes, actions } = this.filter;
     const { onlyReadsOrAppends } = await import("./outlet-analysis");
     return {
-      type: this.filter.type === "tool" ? "tool" : "filter",
+      type,
+      manifold: pipes !== undefined,
+      actions,
       tools: Object.entries(this.filter.tools ?? {}).map(toSpec),
-      hooks: HOOKS.filter((name) => this.filter[name]),
+      hooks: HOOKS.filter((name) => type === "filter" && this.filter[name]),
       toggle,
       icon,
       fileHandler,

@@ -22,7 +22,11 @@ export async function runTool(tool: ToolDefinition, args: JsonObject, ctx: Conte
   const input = await (tool.inputSchema ?? NO_INPUT).safeParseAsync(args);
   if (!input.success)
     throw new Error(`The arguments are not valid, so the tool was not run:\n${z.prettifyError(input.error)}`);
-  const result = await tool.execute(input.data, ctx);
+  return toOutput(await tool.execute(input.data, ctx));
+}
+
+/** A result as JSON, or a page to show. */
+export async function toOutput(result: unknown): Promise<JsonObject> {
   if (!(result instanceof Response)) return { value: toJson(result) };
   const text = await result.text();
   return result.headers.get("content-type")?.startsWith("text/html")

@@ -3,6 +3,7 @@ import type { Metadata, Model } from "../../sdk/types";
 import { type HookCall, REPLACING_EVENTS, type TurnContext } from "../protocol";
 import { flush, request, send } from "./channel";
 import { LiveMetadata } from "./live-metadata";
+import type { RunningPipe } from "./pipe";
 import { program } from "./program";
 
 const store: Store = {
@@ -20,6 +21,7 @@ export class Turn {
   aborts = 0;
   /** Each running tool has a signal of its own, by the call's id. */
   readonly tools = new Map<number, AbortController>();
+  pipe: RunningPipe | undefined;
   private controller: AbortController | undefined;
 
   constructor(turn: number, { valves, userValves, watched, ...given }: TurnContext) {
@@ -60,6 +62,7 @@ export class Turn {
     for (const [id, tool] of this.tools) if (call === undefined || call === id) tool.abort();
     if (call !== undefined && this.tools.has(call)) return;
     this.aborts++;
+    this.pipe?.stop();
     this.controller ??= new AbortController();
     this.controller.abort();
   }

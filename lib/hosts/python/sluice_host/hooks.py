@@ -9,8 +9,10 @@ from typing import Any
 from . import channel
 from .channel import Json
 from .failure import explain
+from .pipes import RunningPipe
 from .program import program
-from .tools import run_tool
+from .threads import call_aside
+from .tools import run_tool, to_output
 from .turn import Turn
 
 #: While chunks keep the host busy, the server hears from it at least this often.
@@ -35,6 +37,14 @@ async def run_hook(call: Json, turn: Turn) -> Json:
     try:
         if name == "tool":
             return {"value": await run_tool(call["input"]["name"], call["input"]["args"], turn)}
+        if name == "pipe":
+            turn.body = call["input"]
+            pipe = turn.pipe = RunningPipe(program.hooks[name].function, _arguments(name, given, turn))
+            turn.running[-call["id"]] = pipe.task
+        if name in ("pipe", "more"):
+            return {"value": turn.pipe and await turn.pipe.take()}
+        if name == "action":
+            return await _run_action(call["input"]["body"], call["input"]["id"], turn)
         if name == "stream":
             return await _run_stream(call["id"], call["input"], turn)
         if name == "flush":
@@ -56,12 +66,25 @@ async def run_hook(call: Json, turn: Turn) -> Json:
     return {"value": {key: value for key, value in result.items() if key != "metadata"}}
 
 
-async def _invoke(name: str, given: object, turn: Turn) -> Any:
+def _arguments(name: str, given: object, turn: Turn) -> Json:
     hook = program.hooks[name]
     arguments = turn.arguments_for(hook)
     if hook.first:
         arguments[hook.first] = given
-    result = hook.function(**arguments)
+    return arguments
+
+
+async def _run_action(body: Json, button: str, turn: Turn) -> Json:
+    turn.body = body
+    arguments = _arguments("action", body, turn)
+    if "__id__" in arguments:
+        arguments["__id__"] = button
+    result = await call_aside(program.hooks["action"].function, arguments)
+    return {"value": to_output(body if result is None else result)}
+
+
+async def _invoke(name: str, given: object, turn: Turn) -> Any:
+    result = program.hooks[name].function(**_arguments(name, given, turn))
     return await result if inspect.isawaitable(result) else result
 
 

@@ -14,6 +14,8 @@ from .failure import FILENAME, SourceError
 from .syntax import imports_in
 
 HOOKS = ("inlet", "request", "stream", "flush", "outlet")
+#: The first of these that a source has decides its type.
+CLASSES = {"Pipe": "pipe", "Filter": "filter", "Tools": "tool", "Action": "action"}
 
 
 def run_module(name: str, source: str, tree: ast.Module) -> ModuleType:
@@ -63,16 +65,15 @@ def _awaitable(value: object) -> object:
 
 def create_instance(module: ModuleType) -> tuple[str, Any]:
     """The function's type, and the object that has its hooks or tools."""
-    classes = [
-        name
-        for name in ("Pipe", "Filter", "Tools", "Action", "Event")
-        if inspect.isclass(vars(module).get(name))
-    ]
-    if not classes:
-        return "filter", _unnamed_filter(module)
-    if classes[0] not in ("Filter", "Tools"):
-        raise SourceError(f"This has a class {classes[0]}, and so is neither a filter nor a toolkit.")
-    return "tool" if classes[0] == "Tools" else "filter", vars(module)[classes[0]]()
+    for name, kind in CLASSES.items():
+        if inspect.isclass(found := vars(module).get(name)):
+            instance = found()
+            if kind in ("pipe", "action") and not callable(getattr(instance, kind, None)):
+                raise SourceError(f"The class {name} has no method {kind}.")
+            return kind, instance
+    if inspect.isclass(vars(module).get("Event")):
+        raise SourceError("This has a class Event. Sluice runs filters, pipes, actions and tools.")
+    return "filter", _unnamed_filter(module)
 
 
 def _unnamed_filter(module: ModuleType) -> Any:
@@ -103,7 +104,8 @@ def _unnamed_filter(module: ModuleType) -> Any:
     }
     if not any(hook in methods for hook in HOOKS):
         raise SourceError(
-            "No function was found. Python needs a class Filter or Tools, and TypeScript a default export."
+            "No function was found. Python needs a class Filter, Pipe, Action or Tools, "
+            "and TypeScript a default export."
         )
     return type(
         "Filter", (), methods | {name: own[name] for name in ("Valves", "UserValves") if name in own}

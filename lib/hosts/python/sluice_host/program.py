@@ -34,6 +34,11 @@ class Hook:
         self.first = takes and (takes if takes in parameters or not named else named[0])
 
 
+def _buttons(actions: list[Json]) -> list[Json]:
+    keys = {"id": "id", "name": "name", "icon": "icon_url"}
+    return [{key: str(one[given]) for key, given in keys.items() if one.get(given)} for one in actions]
+
+
 class Program:
     name = ""
     instance: Any = None
@@ -58,7 +63,7 @@ class Program:
                 inspect.getattr_static(self.instance, member)
             ):
                 self.tools[member] = Hook(getattr(self.instance, member), None)
-        for hook in HOOKS if self.type == "filter" else ():
+        for hook in {"filter": HOOKS, "tool": ()}.get(self.type, (self.type,)):
             if callable(function := getattr(self.instance, hook, None)):
                 self.hooks[hook] = Hook(function, {"stream": "event", "flush": None}.get(hook, "body"))
         for kind, attribute in (("valves", "Valves"), ("userValves", "UserValves")):
@@ -77,7 +82,13 @@ class Program:
         return {
             "type": self.type,
             "tools": [spec_of(name, tool.function) for name, tool in self.tools.items()],
-            "hooks": list(self.hooks),
+            "hooks": [name for name in self.hooks if name in HOOKS],
+            "manifold": self.type == "pipe" and hasattr(instance, "pipes"),
+            **(
+                {"actions": _buttons(instance.actions)}
+                if self.type == "action" and hasattr(instance, "actions")
+                else {}
+            ),
             "toggle": bool(getattr(instance, "toggle", False)),
             **({"icon": icon} if isinstance(icon, str) else {}),
             "fileHandler": any(getattr(place, "file_handler", False) for place in (self._module, instance)),

@@ -11,6 +11,7 @@ from . import channel, valves
 from .channel import Json
 from .failure import explain
 from .hooks import announce, batch_arrived, run_hook
+from .pipes import list_models
 from .program import program
 from .turn import Turn, current_turn
 
@@ -28,6 +29,8 @@ async def perform(call: Json) -> Json:
             return {"value": program.describe()}
         case "validate":
             return {"value": valves.validate(program.valves[call["kind"]], call["values"])}
+        case "models":
+            return {"value": await list_models(call["valves"])}
         case "options":
             return {"value": await valves.options(program.valves[call["kind"]], call["user"])}
     return {}
@@ -68,13 +71,18 @@ def receive(messages: list[Json]) -> None:
     for message in messages:
         # Queued like the calls, which keeps them in order with a call that has yet to start.
         if message["type"] == "end":
-            loop.call_soon(turns.pop, message["turn"], None)
+            loop.call_soon(end, message["turn"])
         elif message["type"] == "abort":
             loop.call_soon(abort, message["turn"], message.get("call"))
         else:
             task = loop.create_task(answer(message))
             tasks.add(task)
             task.add_done_callback(tasks.discard)
+
+
+def end(number: int) -> None:
+    if (turn := turns.pop(number, None)) and turn.pipe:
+        turn.pipe.task.cancel()
 
 
 def abort(number: int, only: int | None) -> None:

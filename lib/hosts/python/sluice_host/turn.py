@@ -8,6 +8,7 @@ from typing import Any
 from . import channel, valves
 from .channel import Json
 from .metadata import LiveMetadata
+from .pipes import RunningPipe
 from .program import Hook, program
 
 
@@ -39,8 +40,9 @@ class Turn:
         self.valves = valves.build(program.valves["valves"], context["valves"])
         #: The body that a hook was last given, or while chunks arrive the request that they answer.
         self.body: Json = {}
-        #: By the call's id.
+        #: By the call's id, and a pipe by the negative of the one that started it.
         self.running: dict[int, asyncio.Task[Any] | None] = {}
+        self.pipe: RunningPipe | None = None
         self._context = context
         user = {
             "settings": {"ui": {}},

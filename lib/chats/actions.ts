@@ -1,0 +1,65 @@
+import { z } from "zod";
+import type { User } from "@/lib/auth/users";
+import { notFound, SluiceError, toSluiceError } from "@/lib/core/errors";
+import type { RequestInfo } from "@/lib/sdk/types";
+import { keepTrace, traceDetail } from "@/lib/traces/store";
+import { runAction } from "@/lib/turn/action";
+import { browserMetadata } from "@/lib/turn/params";
+import { Turn } from "@/lib/turn/turn";
+import { Channel } from "./channel";
+import { isTemporary } from "./events";
+import { toTranscript } from "./past";
+import { getChat, loadMessages } from "./queries";
+import { screenFor } from "./screen";
+import { branchTo } from "./tree";
+
+/** The conversation and its model are read from the chat, whatever else a caller sends. */
+export const actionForm = z.object({
+  chat_id: z.string(),
+  /** The reply's. */
+  id: z.string(),
+  filter_ids: z.array(z.string()).nullish(),
+});
+
+/** `POST /api/chat/actions/{id}`. Like a turn, it goes on if its caller leaves. */
+export async function pressButton(
+  user: User,
+  buttonId: string,
+  form: z.infer<typeof actionForm>,
+  request: RequestInfo,
+): Promise<unknown> {
+  const { id: chatId } = await getChat(user.id, form.chat_id);
+  const branch = branchTo(await loadMessages(chatId), form.id).map(({ message }) => message);
+  const reply = branch.at(-1);
+  if (reply?.role !== "assistant") throw notFound("The message");
+  if (await Channel.use(chatId, (channel) => channel.reply?.id === reply.id))
+    throw new SluiceError(409, "busy", "A reply is still being written in this chat.");
+
+  const messages = branch.map(toTranscript);
+  const turn = new Turn({
+    user,
+    modelId: reply.model ?? "",
+    filterIds: form.filter_ids ?? [],
+    request,
+    chatId,
+    messageId: reply.id,
+    metadata: browserMetadata(user, chatId, messages.at(-2)),
+    signal: new AbortController().signal,
+    screen: screenFor(chatId, reply.id),
+    detail: isTemporary(chatId) ? "times" : traceDetail(),
+  });
+  let failure: SluiceError | undefined;
+  try {
+    await turn.plan();
+    const actionIds = turn.model.record?.meta.actionIds ?? [];
+    if (reply.routedTo) await turn.reroute(reply.routedTo);
+    return await runAction(turn, buttonId, messages, actionIds);
+  } catch (error) {
+    failure = toSluiceError(error);
+    throw failure;
+  } finally {
+    turn.trace.finish(failure);
+    turn.close();
+    keepTrace(turn);
+  }
+}

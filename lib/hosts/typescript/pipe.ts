@@ -1,0 +1,82 @@
+import { setImmediate as nextPass } from "node:timers/promises";
+import type { PipeResult } from "../../sdk/pipe";
+import { PIPE_AHEAD, type PipeOutput } from "../protocol";
+
+type Piece = PipeOutput["pieces"][number];
+
+async function* piecesOf(result: PipeResult): AsyncGenerator<Piece> {
+  if (result instanceof Response) {
+    if (!result.ok)
+      throw new Error(`Its server answered ${result.status}: ${(await result.text()).slice(0, 500)}`);
+    for await (const body of result.body?.pipeThrough(new TextDecoderStream()) ?? []) yield { body };
+    return;
+  }
+  const many =
+    typeof result === "object" && result && (Symbol.iterator in result || Symbol.asyncIterator in result);
+  for await (const item of many ? (result as AsyncIterable<unknown>) : [result]) {
+    // Copied, because a generator may reuse one object.
+    if (item != null)
+      yield typeof item === "object" ? { chunk: JSON.parse(JSON.stringify(item)) } : String(item);
+  }
+}
+
+/** A pipe that is answering. It runs only a little ahead of what the server has taken. */
+export class RunningPipe {
+  private readonly pieces: Piece[] = [];
+  private length = 0;
+  private ending: { error?: unknown } | undefined;
+  private stopped = false;
+  private wakeReader = (): void => {};
+  private wakeWriter = (): void => {};
+
+  constructor(start: () => PipeResult | Promise<PipeResult>) {
+    this.produce(start).then(
+      () => this.end({}),
+      (error) => this.end({ error }),
+    );
+  }
+
+  /** Waits for a piece or the end. A failure is thrown after the pieces before it. */
+  async take(): Promise<PipeOutput> {
+    if (!this.pieces.length && !this.ending) {
+      await new Promise<void>((resolve) => {
+        this.wakeReader = resolve;
+      });
+    }
+    // What is ready at once travels together.
+    await nextPass();
+    const failed = this.ending && "error" in this.ending;
+    if (failed && !this.pieces.length) throw this.ending?.error;
+    this.length = 0;
+    this.wakeWriter();
+    return { pieces: this.pieces.splice(0), done: Boolean(this.ending) && !failed };
+  }
+
+  stop(): void {
+    this.stopped = true;
+    this.end({});
+    this.wakeWriter();
+  }
+
+  private end(ending: { error?: unknown }): void {
+    this.ending ??= ending;
+    this.wakeReader();
+  }
+
+  private async produce(start: () => PipeResult | Promise<PipeResult>): Promise<void> {
+    for await (const piece of piecesOf(await start())) {
+      this.pieces.push(piece);
+      this.length += typeof piece === "string" ? piece.length : JSON.stringify(piece).length;
+      this.wakeReader();
+      if (
+        !this.stopped &&
+        (this.pieces.length >= PIPE_AHEAD.pieces || this.length >= PIPE_AHEAD.characters)
+      ) {
+        await new Promise<void>((resolve) => {
+          this.wakeWriter = resolve;
+        });
+      }
+      if (this.stopped) return;
+    }
+  }
+}
