@@ -2,8 +2,9 @@
 import { gzipSync } from "node:zlib";
 import { type BrowserContext, chromium, type Page } from "@playwright/test";
 import { findChromium } from "../e2e/support/chromium";
+import { percentile, timesOf } from "./measure";
 import { type Setup, withSluice } from "./sluice";
-import { median, section, words } from "./text";
+import { section, words } from "./text";
 
 interface Fiber {
   child: Fiber | null;
@@ -49,13 +50,8 @@ function chatOf(title: string, texts: string[]): object {
 }
 
 async function timed(work: () => Promise<unknown>, runs: number): Promise<string> {
-  const times: number[] = [];
-  while (times.length < runs) {
-    const began = performance.now();
-    await work();
-    times.push(performance.now() - began);
-  }
-  return `${median(times).toFixed(0)} ms (slowest ${Math.max(...times).toFixed(0)})`;
+  const times = await timesOf(work, runs);
+  return `${percentile(times, 50).toFixed(0)} ms (slowest ${Math.max(...times).toFixed(0)})`;
 }
 
 async function firstLoad(page: Page): Promise<string> {
@@ -140,7 +136,7 @@ async function manyChats({ post, get }: Setup): Promise<void> {
     );
 }
 
-await withSluice(process.env.BENCH_DATABASE_URL ?? "", async (setup) => {
+await withSluice(async (setup) => {
   const { sluice, token } = setup;
   const only = process.argv[2];
   if (only !== "search") {

@@ -1,77 +1,103 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Pool } from "undici";
+import { expectedReply, QUESTION } from "./chains";
+import { now } from "./measure";
 
 export interface Shape {
   chunks: number;
   /** Milliseconds between chunks. */
   gap: number;
-  /** Earlier messages in the request, of 500 characters each. */
-  history?: number;
 }
 
-/** Sends streamed turns to one server. */
-export class Load {
-  private readonly pool: Pool;
-  private readonly bodies = new WeakMap<Shape, string>();
+export interface Endpoint {
+  url: string;
+  headers?: Record<string, string>;
+  /** It runs the standard chain. */
+  filtered?: boolean;
+}
 
-  constructor(
-    url: string,
-    private readonly token = "",
-  ) {
-    this.pool = new Pool(url);
+const CONTENT = /"content": ?"([^"]*)"/g;
+const SENT = /"sent": ?([\d.]+)/;
+
+/** Sends streamed turns to one server, and checks each reply. */
+export class Load {
+  /** The most replies that the chain's outlet has been said to have seen. */
+  outletCount = 0;
+  private readonly pool: Pool;
+  private readonly expected = new Map<number, string>();
+
+  constructor(private readonly endpoint: Endpoint) {
+    this.pool = new Pool(new URL(endpoint.url).origin);
   }
 
-  /** Runs one turn, checks that all of it arrived, and gives the milliseconds to its first token. */
-  async turn(shape: Shape): Promise<number> {
+  /** Gives the milliseconds to the first token. `delays` gets how late each later read's oldest chunk came. */
+  async turn({ chunks, gap }: Shape, delays?: number[]): Promise<number> {
+    const { url, headers, filtered = false } = this.endpoint;
     const began = performance.now();
-    const headers = { authorization: `Bearer ${this.token}` };
     const { body } = await this.pool.request({
-      path: "/v1/chat/completions",
+      path: new URL(url).pathname,
       method: "POST",
-      headers,
-      body: this.bodyFor(shape),
+      headers: { ...headers, "content-type": "application/json" },
+      body: JSON.stringify({
+        model: "bench",
+        stream: true,
+        max_tokens: chunks,
+        seed: gap,
+        messages: [{ role: "user", content: QUESTION }],
+      }),
     });
     let first = 0;
-    let text = "";
-    for await (const bytes of body) {
-      text += bytes;
-      if (!first && text.includes('"content"')) first = performance.now() - began;
-    }
-    const whole = text.split('"content"').length > shape.chunks && text.includes('"finish_reason":"stop"');
-    if (!whole) throw new Error(`A reply was incomplete: ${text.slice(-300)}`);
+    let raw = "";
+    await new Promise((resolve, reject) => {
+      body.on("end", resolve).on("error", reject);
+      body.on("data", (bytes: Buffer) => {
+        const text = bytes.toString("latin1");
+        raw += text;
+        if (!first && text.includes("inlets")) first = performance.now() - began;
+        const sent = delays && SENT.exec(text)?.[1];
+        // Counted for each chunk, so that a server that sends many at once gains nothing by it.
+        if (sent)
+          for (
+            let at = text.indexOf('"sent"'), delay = now() - Number(sent);
+            at !== -1;
+            at = text.indexOf('"sent"', at + 1), delay -= gap
+          )
+            delays.push(delay);
+      });
+    });
+
+    const reply = Array.from(raw.matchAll(CONTENT), ([, content]) => content).join("");
+    const [, count = "#"] = /(\d+) replies/.exec(reply) ?? [];
+    this.outletCount = Math.max(this.outletCount, Number(count) || 0);
+    if (!this.expected.has(chunks)) this.expected.set(chunks, expectedReply(chunks, filtered));
+    if (reply.replace(`${count} replies`, "# replies") !== this.expected.get(chunks))
+      throw new Error(`A reply was wrong: ${(reply || raw).slice(0, 300)}`);
     return first;
   }
 
-  /** Keeps `callers` turns going for `ms`, and gives the turns per second. */
-  async sustain(shape: Shape, callers: number, ms: number): Promise<number> {
+  /** Keeps `callers` turns going for `ms`, and gives how many there were and the seconds that they took. */
+  async sustain(shape: Shape, callers: number, ms: number): Promise<{ turns: number; seconds: number }> {
     const began = performance.now();
     let turns = 0;
     const caller = async (): Promise<void> => {
       for (; performance.now() - began < ms; turns++) await this.turn(shape);
     };
     await Promise.all(Array.from({ length: callers }, caller));
-    return (turns * 1000) / (performance.now() - began);
+    return { turns, seconds: (performance.now() - began) / 1000 };
+  }
+
+  /** Runs streams that start evenly over `rampMs`, as real ones would not in step, and gives their chunks' delays. */
+  async streams(count: number, shape: Shape, rampMs: number): Promise<number[]> {
+    const delays: number[] = [];
+    await Promise.all(
+      Array.from({ length: count }, (_, i) =>
+        sleep((i * rampMs) / count).then(() => this.turn(shape, delays)),
+      ),
+    );
+    return delays;
   }
 
   close(): Promise<void> {
     return this.pool.close();
-  }
-
-  private bodyFor(shape: Shape): string {
-    const { chunks, gap, history = 0 } = shape;
-    const message = (_: unknown, i: number): object => ({
-      role: (history - i) % 2 ? "assistant" : "user",
-      content: `word ${i} `.repeat(100).slice(0, 500),
-    });
-    const body =
-      this.bodies.get(shape) ??
-      JSON.stringify({
-        model: "bench",
-        stream: true,
-        chunks,
-        gap,
-        messages: Array.from({ length: history + 1 }, message),
-      });
-    this.bodies.set(shape, body);
-    return body;
   }
 }

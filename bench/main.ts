@@ -1,70 +1,93 @@
-// Measures Sluice beside a bare proxy, and prints a Markdown table. An argument selects rows by name.
+// Measures Sluice beside other servers, and prints a Markdown table. See docs/performance.md.
+// The first argument selects servers and the second measures, each as a regular expression.
 import { setTimeout as sleep } from "node:timers/promises";
-import { CHAINS } from "./chains";
-import { type Child, cpuTime, start } from "./child";
+import { type Child, cpuTime, memory, start } from "./child";
 import { Load, type Shape } from "./load";
-import { withSluice } from "./sluice";
+import { machine, percentile } from "./measure";
+import { bareProxy, openWebUi, plain, portkey, type Starter, sluice } from "./servers";
 
-const STREAMS = 40;
-const PACED: Shape = { chunks: 400, gap: 20 };
 const SHORT: Shape = { chunks: 20, gap: 0 };
-const LONG: Shape = { chunks: 1000, gap: 0, history: 200 };
 const FIRST: Shape = { chunks: 1, gap: 2 };
+const PACED: Shape = { chunks: 300, gap: 20 };
+const RAMP_MS = 2000;
+const MAX_DELAY_MS = 50;
 
-async function cpuPerChunk(load: Load, server: Child): Promise<number> {
-  const before = cpuTime(server.process.pid);
-  // Spread out, as real streams are: in step, one wake-up would serve them all.
-  await Promise.all(
-    Array.from({ length: STREAMS }, (_, i) => sleep((i * PACED.gap) / STREAMS).then(() => load.turn(PACED))),
-  );
-  return (cpuTime(server.process.pid) - before) / (STREAMS * PACED.chunks);
-}
+const { OPEN_WEBUI, PORTKEY, BENCH_PEER } = process.env;
+const SERVERS: Record<string, Starter | "" | undefined> = {
+  "Bare proxy": bareProxy,
+  Portkey: PORTKEY && portkey(PORTKEY),
+  Peer: BENCH_PEER && plain(BENCH_PEER.split(" ")),
+  "Sluice, no filters": sluice("none"),
+  "Sluice, TypeScript chain": sluice("TypeScript"),
+  "Sluice, TypeScript chain, no traces": sluice("TypeScript", { TRACE_DAYS: "0" }),
+  "Sluice, Python chain": sluice("Python"),
+  "Open WebUI, Python chain": OPEN_WEBUI && openWebUi(OPEN_WEBUI),
+};
 
-async function firstToken(load: Load): Promise<number> {
+const provider = await start([process.execPath, "dist/bench/provider.js"]);
+const direct = new Load({ url: `${provider.url}/v1/chat/completions` });
+
+/** The median and the 99th percentile, one turn at a time, for up to 1,000 turns or ten seconds. */
+async function firstToken(load: Load): Promise<[number, number]> {
   const times: number[] = [];
-  while (times.length < 301) times.push(await load.turn(FIRST));
-  return times.sort((a, b) => a - b)[150] as number;
+  for (const began = performance.now(); times.length < 1000 && performance.now() - began < 10_000; )
+    times.push(await load.turn(FIRST));
+  return [percentile(times, 50), percentile(times, 99)];
 }
 
-async function measure(server: Child, direct: Load, token?: string): Promise<number[]> {
-  const load = new Load(server.url, token);
-  await load.sustain(SHORT, 16, 3000);
-  await load.sustain({ chunks: 50, gap: 1 }, STREAMS, 1000);
-  const figures = [
-    await cpuPerChunk(load, server),
-    (await firstToken(load)) - (await firstToken(direct)),
-    await load.sustain(SHORT, 16, 4000),
-    await load.sustain(LONG, 16, 3000),
-  ];
-  await load.close();
-  return figures;
-}
-
-await withSluice("", async ({ provider, sluice, token, post }) => {
-  const proxy = await start(["dist/bench/proxy.js", provider.url]);
-  const direct = new Load(provider.url);
-  const floor = await measure(proxy, direct).finally(() => proxy.process.kill());
-  const print = (name: string, figures: number[]): void => {
-    const cells = figures.map(
-      (figure, i) => `${figure.toFixed(i === 1 ? 1 : 0)} (${(figure / (floor[i] ?? 0)).toFixed(2)}×)`,
-    );
-    console.log(`| ${name} | ${cells.join(" | ")} |`);
-  };
-  console.log(
-    "| | CPU per chunk, µs | Added to first token, ms | Short turns/s | Long turns/s |\n| --- | --- | --- | --- | --- |",
-  );
-  print("Bare proxy", floor);
-  for (const [name, sources] of Object.entries(CHAINS)) {
-    if (!name.includes(process.argv[2] ?? "")) continue;
-    const functions = sources.map((content, i) => ({
-      id: `f${i}`,
-      name: `F${i}`,
-      content,
-      is_active: true,
-      is_global: true,
-    }));
-    await post("/api/v1/functions/sync", { functions });
-    print(`Sluice, ${name}`, await measure(sluice, direct, token));
+/** Quadruples the number of streams until their chunks come late, and then narrows it down to a tenth. */
+async function streamsHeld(load: Load): Promise<number> {
+  const holds = async (count: number): Promise<boolean> =>
+    percentile(await load.streams(count, { ...PACED, chunks: 200 }, RAMP_MS), 99) < MAX_DELAY_MS;
+  let [held, failed] = [0, 50];
+  for (; await holds(failed); failed *= 4) held = failed;
+  for (let i = 0; i < 4; i++) {
+    const count = Math.round(held ? Math.sqrt(held * failed) : failed / 2);
+    if (await holds(count)) held = count;
+    else failed = count;
   }
-  await direct.close();
-});
+  return held;
+}
+
+const MEASURES: Record<string, (load: Load, child: Child) => Promise<number[]>> = {
+  "Start, s | Memory at rest, MB": async (load, child) => {
+    await load.turn(SHORT);
+    await sleep(5000);
+    return [child.readyMs / 1000, memory(child)];
+  },
+  "Turns/s | CPU per turn, µs": async (load, child) => {
+    await load.sustain(SHORT, 32, 5000);
+    const before = cpuTime(child);
+    const { turns, seconds } = await load.sustain(SHORT, 32, 6000);
+    return [turns / seconds, (cpuTime(child) - before) / turns];
+  },
+  "First token added, ms | 99th percentile": async (load) => {
+    const [[median, slow], [floor]] = [await firstToken(load), await firstToken(direct)];
+    return [median - floor, slow - floor];
+  },
+  "CPU per chunk, µs": async (load, child) => {
+    await load.streams(20, { chunks: 200, gap: 2 }, 0);
+    const before = cpuTime(child);
+    await load.streams(200, PACED, RAMP_MS / 2);
+    return [(cpuTime(child) - before) / (200 * PACED.chunks)];
+  },
+  "Streams held": async (load) => [await streamsHeld(load)],
+};
+
+const [servers = "", measures = ""] = process.argv.slice(2);
+const chosen = Object.entries(MEASURES).filter(([name]) => new RegExp(measures).test(name));
+const head = `| | ${chosen.map(([name]) => name).join(" | ")} |`;
+console.log(`${machine()}\n\n${head}\n${head.replace(/[^|]+/g, " --- ")}`);
+for (const [name, starter] of Object.entries(SERVERS)) {
+  if (!starter || !new RegExp(servers).test(name)) continue;
+  const { child, endpoint } = await starter(provider.url);
+  const load = new Load(endpoint);
+  const figures: number[] = [];
+  for (const [, measure] of chosen) figures.push(...(await measure(load, child)));
+  await load.turn(SHORT);
+  if (endpoint.filtered && !load.outletCount) throw new Error(`${name} did not run the outlet.`);
+  console.log(`| ${name} | ${figures.map((figure) => figure.toFixed(figure < 20 ? 2 : 0)).join(" | ")} |`);
+  await load.close();
+  await child.stop();
+}
+await Promise.all([direct.close(), provider.stop()]);

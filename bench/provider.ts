@@ -2,15 +2,18 @@
 import { createServer, type ServerResponse } from "node:http";
 import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { report, WORDS } from "./chains";
 import { listen } from "./child";
+import { now } from "./measure";
 import { section } from "./text";
 
-const WORDS = "the quick brown fox jumps over a lazy dog and then it runs far away".split(" ");
-const frame = (choice: object): string =>
-  `data: ${JSON.stringify({ id: "chatcmpl-1", object: "chat.completion.chunk", created: 1, model: "bench", choices: [{ index: 0, ...choice }] })}\n\n`;
-const textFrame = (content: string): string => frame({ delta: { content }, finish_reason: null });
-const CHUNKS = WORDS.map((word) => textFrame(` ${word}`));
-const END = `${frame({ delta: {}, finish_reason: "stop" })}data: [DONE]\n\n`;
+const START = 'data: {"id":"chatcmpl-1","object":"chat.completion.chunk","created":1,"model":"bench",';
+const END = `${START}"choices":[{"index":0,"delta":{},"finish_reason":"stop"}]}\n\ndata: [DONE]\n\n`;
+
+/** It says when it was sent, so that the client can tell its delay. */
+function frame(content: string): string {
+  return `${START}"choices":[{"index":0,"delta":{"content":${JSON.stringify(content)}},"finish_reason":null}],"sent":${now().toFixed(1)}}\n\n`;
+}
 
 /** For a chat message such as "markdown 500": that many chunks of four characters, 200 a second. */
 async function sendMarkdown(response: ServerResponse, chunks: number): Promise<void> {
@@ -20,28 +23,47 @@ async function sendMarkdown(response: ServerResponse, chunks: number): Promise<v
   for (let i = 0; i < chunks; i++) {
     const early = began + i * 5 - performance.now();
     if (early > 0) await sleep(early);
-    response.write(textFrame(text.slice(i * 4, i * 4 + 4)));
+    response.write(frame(text.slice(i * 4, i * 4 + 4)));
   }
   response.end(END);
 }
 
+function sendCall(response: ServerResponse, name: string): void {
+  const delta = {
+    tool_calls: [{ index: 0, id: "call", type: "function", function: { name, arguments: "{}" } }],
+  };
+  response.end(
+    `${START}"choices":${JSON.stringify([{ index: 0, delta, finish_reason: "tool_calls" }])}}\n\ndata: [DONE]\n\n`,
+  );
+}
+
 interface Asked {
-  chunks?: number;
-  gap?: number;
-  messages: { content: string }[];
+  /** These two are fields that every server passes on: the number of chunks, and the milliseconds between them. */
+  max_tokens?: number;
+  seed?: number;
+  /** How many times to call the first tool before answering. */
+  rounds?: number;
+  tools?: { function: { name: string } }[];
+  user?: string;
+  messages: { role: string; content: unknown }[];
 }
 
 listen(
-  createServer(async (request, response) => {
-    if (request.method === "GET") return void response.end('{"data":[{"id":"bench"}]}');
-    const { chunks = 1, gap, messages } = (await json(request)) as Asked;
+  createServer({ keepAliveTimeout: 120_000 }, async (request, response) => {
+    if (request.method === "GET")
+      return void response.setHeader("content-type", "application/json").end('{"data":[{"id":"bench"}]}');
+    const asked = (await json(request)) as Asked;
+    const { max_tokens: chunks = 1, seed: gap, rounds = 0, tools, messages } = asked;
     response.writeHead(200, { "content-type": "text/event-stream" });
-    const markdown = /^markdown (\d+)/.exec(messages.at(-1)?.content ?? "");
+    const markdown = /^markdown (\d+)/.exec(String(messages.at(-1)?.content));
     if (markdown) return sendMarkdown(response, Number(markdown[1]));
+    if (tools?.[0] && messages.filter(({ role }) => role === "tool").length < rounds)
+      return sendCall(response, tools[0].function.name);
     let sent = 0;
     const timer = gap ? setInterval(next, gap) : undefined;
     function next(): boolean {
-      if (sent < chunks) response.write(CHUNKS[sent++ % CHUNKS.length]);
+      if (sent < chunks && !response.destroyed)
+        response.write(frame(sent++ ? ` ${WORDS[(sent - 2) % WORDS.length]}` : report(asked)));
       else {
         clearInterval(timer);
         response.end(END);

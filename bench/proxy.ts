@@ -7,9 +7,10 @@ import { listen } from "./child";
 const agent = new Agent({ keepAlive: true });
 
 listen(
-  createServer(async (request, response) => {
+  createServer({ keepAliveTimeout: 120_000 }, async (request, response) => {
+    if (request.method === "GET") return void response.end();
     const body = JSON.stringify(await json(request));
-    forward(`${process.argv[2]}/v1/chat/completions`, { method: "POST", agent }, (upstream) => {
+    forward(`${process.env.OPENAI_API_BASE_URL}/chat/completions`, { method: "POST", agent }, (upstream) => {
       response.writeHead(200, { "content-type": "text/event-stream" });
       let output = "";
       const parser = createParser({

@@ -1,6 +1,7 @@
 // Measures indexing and search, on the embedded database or on the empty one that BENCH_DATABASE_URL names.
 // The argument is the largest number of chunks.
 import { PDFDocument } from "pdf-lib";
+import { percentile, timesOf } from "./measure";
 import { type Setup, withSluice } from "./sluice";
 import { words } from "./text";
 
@@ -22,8 +23,8 @@ async function besideStream({ sluice, token }: Setup, work: () => Promise<unknow
   const body = JSON.stringify({
     model: "bench",
     stream: true,
-    chunks: 1e6,
-    gap: 20,
+    max_tokens: 1e6,
+    seed: 20,
     messages: [{ role: "user", content: "Hi" }],
   });
   const response = await fetch(`${sluice.url}/v1/chat/completions`, {
@@ -45,7 +46,7 @@ async function besideStream({ sluice, token }: Setup, work: () => Promise<unknow
   return `${((last - began) / 1000).toFixed(1)} s; the longest gap in a stream meanwhile was ${longest.toFixed(0)} ms`;
 }
 
-await withSluice(process.env.BENCH_DATABASE_URL ?? "", async (setup) => {
+await withSluice(async (setup) => {
   const { post } = setup;
   const pdf = await PDFDocument.create();
   for (let page = 0; page < 300; page++)
@@ -64,20 +65,19 @@ await withSluice(process.env.BENCH_DATABASE_URL ?? "", async (setup) => {
   let chunks = 0;
   for (let size = 10_000; size <= Number(process.argv[2] ?? 100_000); size *= 10) {
     for (; chunks < size; chunks += 2 * CHUNKS_PER_FILE) await Promise.all([addFile(), addFile()]);
-    const times: number[] = [];
+    let times: number[] = [];
+    async function ask(): Promise<void> {
+      const found = await post<{ ids: string[][] }>("/api/v1/retrieval/query/doc", {
+        collection_name: id,
+        query: words(6),
+        k: 5,
+      });
+      if (found.ids[0]?.length !== 5) throw new Error("A query found too little.");
+    }
     const stream = await besideStream(setup, async () => {
-      while (times.length < 101) {
-        const began = performance.now();
-        const found = await post<{ ids: string[][] }>("/api/v1/retrieval/query/doc", {
-          collection_name: id,
-          query: words(6),
-          k: 5,
-        });
-        if (found.ids[0]?.length !== 5) throw new Error("A query found too little.");
-        times.push(performance.now() - began);
-      }
+      times = await timesOf(ask, 101);
     });
-    const [median, slow] = [50, 95].map((at) => times.sort((a, b) => a - b)[at]?.toFixed(1));
+    const [median, slow] = [50, 95].map((share) => percentile(times, share).toFixed(1));
     console.log(
       `Over ${size} chunks a query takes ${median} ms at the median and ${slow} ms at the 95th percentile: 101 in ${stream}.`,
     );

@@ -24,7 +24,3 @@ export function section(i: number): string {
   ][i % 3];
   return `## ${words(3)}\n\n${words(60)} **${word()}** ${words(15)}.\n\n- ${words(8)}\n- ${words(8)}\n\n${extra}\n\n`;
 }
-
-export function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
-}
