@@ -33,7 +33,7 @@ test("a long reply reads no more from the database than a short one", async () =
   const content =
     ts(`valves: z.object({ a: z.number().default(1) }), userValves: z.object({ b: z.number().default(2) }),
     stream(event, { valves, userValves }) { if (event.choices[0].delta.content) return textEvent(String(valves.a + userValves.b)); }`);
-  await createFunction(user.id, "filter", { id: "f", name: "F", content });
+  await createFunction(user, "functions", { id: "f", name: "F", content });
   await toggleFunction("f", "isActive");
   await toggleFunction("f", "isGlobal");
   await refreshCatalogs();
