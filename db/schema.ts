@@ -234,8 +234,8 @@ export const messages = pgTable(
     data: json().notNull(),
     /** Whether the filters have let a user's message through. Only then is it history. */
     admitted: boolean().notNull().default(false),
-    /** What models are sent in place of the text, where that has something that the inlets removed. */
-    filtered: json().$type<{ text: string }>(),
+    /** Where the inlets removed something: the text that models are sent instead, and the images that they are not. */
+    filtered: json().$type<{ text?: string; images?: string[] }>(),
     /** A reply's tool rounds, for later turns. They have what browsers must not be sent. */
     rounds: json(),
   },

@@ -19,3 +19,10 @@ test.each([
 
 test("part of a word, and what the model said, pass", () =>
   expect(send("a salaryman", "Your salary", "Thanks")).not.toThrow());
+
+test.each(["甲，乙", "xx", "yy"])("patterns may have wide signs and share names: %s is refused", (text) => {
+  const patterns = ["甲，乙", String.raw`(?<a>x)\k<a>`, String.raw`(?<a>y)\k<a>`];
+  expect(() => blocklist.inlet(bodyOf(text), contextFor(blocklist, { valves: { patterns } }))).toThrow(
+    "cannot be discussed",
+  );
+});

@@ -18,6 +18,8 @@ export default defineFilter({
     const blocked = anyOf({ words: valves.topics.map(plain), patterns: valves.patterns });
     // An API caller writes the earlier messages too.
     const written = body.messages.filter(({ role }) => role !== "assistant" && role !== "tool");
-    if (written.some((message) => blocked.test(plain(textOf(message))))) throw new Error(valves.message);
+    const texts = written.map((message) => textOf(message));
+    if (texts.some((text) => blocked.test(text) || blocked.test(plain(text))))
+      throw new Error(valves.message);
   },
 });

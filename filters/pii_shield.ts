@@ -1,4 +1,4 @@
-import { createHmac, randomUUID } from "node:crypto";
+import { createHmac } from "node:crypto";
 import { type Context, defineFilter, mapText, replaceInStream, z } from "sluice";
 
 const digitsIn = (text: string): string => text.replace(/\D/g, "");
@@ -15,15 +15,18 @@ function isIban(text: string): boolean {
   return plain.length >= 15 && BigInt(number) % 97n === 1n;
 }
 
-/** A number that stands alone: not inside a word, a decimal, a version or a price. */
+/** A number that stands alone, or has a label glued to it: not inside a word, a decimal, a version or a price. */
 const alone = (source: string): RegExp =>
-  new RegExp(String.raw`(?<![a-z\d$€£¥]|\d\.)(?:${source})(?![a-z\d]|\.\d)`, "gi");
+  new RegExp(
+    String.raw`(?=[\d+(])(?:(?<![a-z\d$€£¥]|\d\.)|(?<=tel|phone|mobile|fax|card|ssn|\b(?:id|no|wx|vx)))(?:${source})(?=(?:x|ext)\.?\d|(?![a-z\d元円]|\.\d))`,
+    "gi",
+  );
 
 /** In the order that they are looked for. Each pattern starts only where a run of its characters does. */
 const KINDS: [name: string, pattern: RegExp, isValid?: (text: string) => boolean][] = [
   [
     "KEY",
-    /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:[^-]|-(?!-)){0,20000}(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?/g,
+    /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?=[\s\S]{0,200}?[\w+/]{32})(?:[^-]|-(?!-)){0,20000}(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?/g,
   ],
   [
     "KEY",
@@ -31,7 +34,7 @@ const KINDS: [name: string, pattern: RegExp, isValid?: (text: string) => boolean
   ],
   [
     "EMAIL",
-    /(?<![\p{sc=Latin}\d_.%+'-])[\p{sc=Latin}\d_.%+'-]+@(?:[\p{sc=Latin}\d-]{1,63}\.){1,8}[A-Za-z]{2,24}/gu,
+    /(?<![\p{sc=Latin}\d_.%+-]|\w')[\p{sc=Latin}\d_.%+-]+(?:'[\p{sc=Latin}\d_.%+-]{1,64}){0,2}(?:@|%40)(?!\dx\.)(?:[\p{sc=Latin}\d-]{1,63}\.){1,8}[A-Za-z]{2,24}/gu,
   ],
   ["IBAN", /(?<![a-z\d])[a-z]{2}\d\d(?: ?[a-z\d]{4}){2,7}(?: ?[a-z\d]{1,3})?(?![a-z\d])/gi, isIban],
   ["ID", alone(String.raw`[1-8]\d{5} ?(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01]) ?\d{3}[\dx]`)],
@@ -39,13 +42,13 @@ const KINDS: [name: string, pattern: RegExp, isValid?: (text: string) => boolean
   ["ID", alone(String.raw`(?!000|666)\d{3}([ -])\d\d\1\d{4}|(?<=(?:ssn|social security)\D{0,16})\d{9}`)],
   [
     "PHONE",
-    alone(String.raw`\+\d{1,3}(?:[ .-]?\(\d{1,4}\))?(?:[ .-]?\d){6,14}`),
-    (text) => /^\d{8,15}$/.test(digitsIn(text)) && !/^\+[\d ]+\.\d+$/.test(text),
+    alone(String.raw`(?:\+\d{1,3}|00[1-9]\d{0,2}(?=[ -]))(?:[ .-]?\(\d{1,4}\))?(?:[ .-]?\d){6,14}`),
+    (text) => /^(00)?\d{8,15}$/.test(digitsIn(text)) && !/^\+([\d ]+\.\d+|\d{1,9})$/.test(text),
   ],
   [
     "PHONE",
     alone(
-      String.raw`(?:1[ .-]?)?(?:\([2-9]\d\d\) ?\d{3}[ .-]?|[2-9]\d\d([ .-])\d{3}\1)\d{4}|(?:86)?1[3-9]\d[ -]?\d{4}[ -]?\d{4}`,
+      String.raw`(?:1[ .-]?)?(?:\([2-9]\d\d\) ?\d{3}[ .-]?|[2-9]\d\d(?:[ -]\d{3}[ -]|[ .-][2-9]\d\d[ .-]))\d{4}|(?:(?:00)?86)?1[3-9]\d[ -]?\d{4}[ -]?\d{4}`,
     ),
   ],
   [
@@ -53,7 +56,8 @@ const KINDS: [name: string, pattern: RegExp, isValid?: (text: string) => boolean
     alone(
       String.raw`\(?0[1-9]\d{0,3}\)?[ /-]?\d{3,8}(?:[ -]\d{2,5}){0,2}|0[1-9](?: \d\d){4}|(?!20[0-3]\d[01]\d)[2-9]\d\d[2-9]\d{6}`,
     ),
-    (text) => /^\d{10,12}$/.test(digitsIn(text)),
+    (text) =>
+      /^\d{10,12}$/.test(digitsIn(text)) && !/^(\d\d[/-](19|20)\d\d\D|(214748364|429496729)\d$)/.test(text),
   ],
 ];
 const PLACEHOLDER = /\[(?:KEY|EMAIL|IBAN|ID|CARD|PHONE)_[a-p]{8,64}\]/;
@@ -65,19 +69,35 @@ function validStart(match: string, isValid: (text: string) => boolean): string {
   return text;
 }
 
+/** Text of the same length, with plain forms for wide and typographic ones, and spaces for escapes. */
+function fold(text: string): string {
+  return text
+    .replace(/[\uff01-\uff5e\uffe5\u00a0\u2000-\u200a\u202f\u3000]/g, (sign) => sign.normalize("NFKC"))
+    .replace(/[\u2010-\u2015\u2212]/g, "-")
+    .replace(/\\[nrt]|%(?!40|2[BE])[\dA-F]{2}/g, (sequence) => " ".repeat(sequence.length));
+}
+
 function mask(text: string, placeholderFor: (kind: string, value: string) => string): string {
-  return KINDS.reduce((rest, [kind, pattern, isValid]) => {
-    let [masked, done] = ["", 0];
+  const found: { kind: string; from: number; to: number }[] = [];
+  // What one pattern has found is blanked out for the later ones.
+  KINDS.reduce((rest, [kind, pattern, isValid]) => {
+    let blanked = "";
     pattern.lastIndex = 0;
     for (let match = pattern.exec(rest); match; match = pattern.exec(rest)) {
-      const value = isValid ? validStart(match[0], isValid) : match[0];
-      pattern.lastIndex = match.index + (value.length || 1);
-      if (!value) continue;
-      masked += rest.slice(done, match.index) + placeholderFor(kind, value);
-      done = pattern.lastIndex;
+      const { length } = isValid ? validStart(match[0], isValid) : match[0];
+      pattern.lastIndex = match.index + (length || 1);
+      if (!length) continue;
+      found.push({ kind, from: match.index, to: pattern.lastIndex });
+      blanked += rest.slice(blanked.length, match.index) + "#".repeat(length);
     }
-    return masked + rest.slice(done);
-  }, text);
+    return blanked + rest.slice(blanked.length);
+  }, fold(text));
+  found.sort((a, b) => a.from - b.from);
+  const pieces = found.map(
+    ({ kind, from, to }, i) =>
+      text.slice(found[i - 1]?.to ?? 0, from) + placeholderFor(kind, text.slice(from, to)),
+  );
+  return pieces.join("") + text.slice(found.at(-1)?.to ?? 0);
 }
 
 /** By placeholder. They belong to one turn, so a reply can get back only what its own request had. */
@@ -86,8 +106,8 @@ function valuesOf({ state }: Pick<Context, "state">): Map<string, string> {
   return state.values as Map<string, string>;
 }
 
-/** Keeps the provider from working a placeholder out by trying likely values. */
-let secret: string | undefined;
+/** Fields that are no text, or that never reach the provider. */
+const SKIPPED = ["model", "messages", "metadata", "files"];
 
 export default defineFilter({
   title: "PII shield",
@@ -98,16 +118,13 @@ export default defineFilter({
     priority: z.number().default(100).describe("Late, so that it also covers what other filters add."),
   }),
 
-  async request(body, ctx) {
+  request(body, ctx) {
     if (ctx.valves.remote_only && ctx.model.owned_by === "ollama") return;
-    if (!secret) {
-      secret = (await ctx.store.get<string>("secret")) ?? randomUUID();
-      await ctx.store.set("secret", secret);
-    }
     const values = valuesOf(ctx);
     const hide = (text: string): string =>
       mask(text, (kind, value) => {
-        const hex = createHmac("sha256", `${secret} ${ctx.user.id}`).update(value).digest("hex");
+        // The salt keeps the provider from working a placeholder out by trying likely values.
+        const hex = createHmac("sha256", `${ctx.salt} ${ctx.user.id}`).update(value).digest("hex");
         // Letters, so that no later pattern takes it for a number.
         const letters = hex.replace(/\d/g, (digit) => "ghijklmnop"[Number(digit)] ?? "");
         const short = `[${kind}_${letters.slice(0, 8)}]`;
@@ -116,14 +133,21 @@ export default defineFilter({
         return placeholder;
       });
     mapText(body.messages, hide);
-    for (const message of body.messages)
+    // A tool is called by its name, and a file's data is no text.
+    const hideIn = <T>(json: T): T =>
+      JSON.parse(JSON.stringify(json), (key, value) =>
+        typeof value === "string" && key !== "name" && key !== "file_data" ? hide(value) : value,
+      );
+    for (const message of body.messages) {
       if (typeof message.name === "string" && message.role === "user")
         message.name = hide(message.name).replace(/[[\]]/g, "");
-    for (const key of ["user", "prediction", "tools"])
-      if (body[key])
-        body[key] = JSON.parse(JSON.stringify(body[key]), (_, value) =>
-          typeof value === "string" ? hide(value) : value,
-        );
+      for (const part of Array.isArray(message.content) ? message.content : [])
+        part.file &&= hideIn(part.file);
+      // For the keys of its arguments.
+      for (const { function: call } of message.tool_calls ?? [])
+        if (typeof call?.arguments === "string") call.arguments = hide(call.arguments);
+    }
+    for (const key of Object.keys(body)) if (!SKIPPED.includes(key)) body[key] &&= hideIn(body[key]);
   },
 
   ...replaceInStream(PLACEHOLDER, ([placeholder], ctx) => valuesOf(ctx).get(placeholder) ?? placeholder),

@@ -59,3 +59,26 @@ describe.each(LANGUAGES)("in %s", (language) => {
     expect(answers).toEqual([{ status: 200 }, { status: 200 }]);
   });
 });
+
+test("an action gets the user's text as a model would, and a notice is not added twice", async () => {
+  await world.filter(
+    "f",
+    ts(`inlet(body) {
+      if (lastMessage(body, "user").content === "Refuse") throw new Error("No.");
+      mapText(body.messages, (text) => text.replace("hunter2", "x"));
+    },
+    outlet(body) { body.messages.at(-1).content += " (checked)"; }`),
+    { meta: { reply: "hold" } },
+  );
+  await world.filter(
+    "act",
+    tsAction(
+      `action(body) { body.messages.at(-1).content += body.messages.map((one) => one.content).slice(0, -1); }`,
+    ),
+  );
+  const { chat_id } = await world.user.chat("Refuse");
+  const { reply } = await world.user.chat("Use hunter2", { chat_id });
+  await world.user.call("/api/chat/actions/act", { chat_id, id: reply.id });
+  const { messages } = await world.user.call(`/api/v1/chats/${chat_id}`);
+  expect(contentOf(messages.at(-1))).toBe("Hello there (checked)Use x");
+});

@@ -46,6 +46,36 @@ describe.each(LANGUAGES)("in %s", (language) => {
     expect((await world.user.complete({ model, kind: "whole" })).usage.total_tokens).toBe(9);
   });
 
+  test("text that it emits keeps its place among text that it yields", async () => {
+    await pipe(
+      `async *pipe(body, ctx) {
+        yield "gone";
+        for (const [i, type] of ["replace", "message", "message"].entries()) {
+          await ctx.emit({ type, data: { content: String(i) } });
+          yield "-";
+        }
+      }`,
+      `
+      async def pipe(self, body, __event_emitter__):
+          yield "gone"
+          for i, kind in enumerate(["replace", "message", "message"]):
+              await __event_emitter__({"type": kind, "data": {"content": str(i)}})
+              yield "-"`,
+    );
+    expect((await world.user.complete({ model })).text).toBe("0-1-2-");
+  });
+
+  test("a response with JSON that is no completion is text", async () => {
+    await pipe(
+      `pipe: () => Response.json({ a: 1 })`,
+      `
+      def pipe(self, body):
+          from starlette.responses import JSONResponse
+          return JSONResponse({"a": 1})`,
+    );
+    expect((await world.user.complete({ model })).text).toBe('{"a":1}');
+  });
+
   test("a redacting filter holds for what it gets and what it gives", async () => {
     await world.filter(
       "redact",
@@ -169,4 +199,16 @@ test("its tool calls are run, its turn is traced, and it cannot call itself", as
   );
   await world.admin.call(`${FUNCTIONS}/id/p/toggle`, {});
   expect(await ids()).toEqual(["alpha", "beta"]);
+});
+
+test("a pipe's models stay listed when another function changes", async () => {
+  await world.filter(
+    model,
+    tsPipe(
+      `pipes() { if (globalThis.asked) throw new Error("Down."); globalThis.asked = true; return [{ id: "a" }]; }, pipe: () => ""`,
+    ),
+  );
+  await expect.poll(ids).toContain("p.a");
+  await world.filter("other", ts("inlet() {}"));
+  expect(await ids()).toContain("p.a");
 });

@@ -77,7 +77,7 @@ test("a small file goes in whole, stays for later turns, and is cited with its p
     {
       number: 1,
       document: ["Alpha page", "Beta page"],
-      metadata: [{ name: "note.pdf", page: 1 }, { page: 2 }],
+      metadata: [{ name: "note.pdf", page: 0 }, { page: 1 }],
     },
   ]);
   await world.user.chat("Shorter", { chat_id });

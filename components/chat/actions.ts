@@ -4,6 +4,8 @@ export interface Outgoing {
   /** Absent to have a message answered again. */
   content?: string;
   attachments?: string[];
+  /** The places of the edited message's attachments to leave out. */
+  detach?: number[];
   /** The message that is edited, or the reply to write again. */
   replaces?: string;
 }

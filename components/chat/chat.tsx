@@ -115,7 +115,7 @@ export function Chat(): ReactNode {
             label={t("chat.temporary")}
             aria-pressed={temporary}
             look={temporary ? "lit" : "quiet"}
-            onClick={() => history.replaceState(null, "", temporary ? "/" : "/?temporary")}
+            onClick={sending.toggleTemporary}
           >
             <MessageCircleDashed />
           </IconButton>

@@ -73,7 +73,9 @@ export function Citations({
           {[...shown.passages].map(([passage, page]) => (
             <blockquote key={passage} className="wrap-anywhere whitespace-pre-wrap border-l-2 pl-3">
               {page !== undefined && (
-                <div className="mb-1 font-medium text-muted-foreground text-xs">{t("page", { page })}</div>
+                <div className="mb-1 font-medium text-muted-foreground text-xs">
+                  {t("page", { page: page + 1 })}
+                </div>
               )}
               {passage}
             </blockquote>

@@ -38,7 +38,7 @@ export function useAttachments(draftKey: string, text: string, temporary: boolea
   const t = useTranslations("files");
   const key = `${draftKey}:files`;
   const attached = useSessionValue<Attached[]>(key) ?? [];
-  const { uploads, upload } = useUploads();
+  const { uploads, upload } = useUploads(draftKey);
   const without = (id: string): Attached[] =>
     readSessionValue<Attached[]>(key)?.filter((one) => one.id !== id) ?? [];
   const attach = (one: Attached): void => setSessionValue(key, [...without(one.id), one]);

@@ -25,6 +25,8 @@ interface Sending {
   params: ChatParams;
   setParams(params: ChatParams): void;
   send(message: Outgoing): Promise<void>;
+  /** For a new chat. What has been typed comes along. */
+  toggleTemporary(): void;
 }
 
 const NEW_PARAMS = "sluice:params:new";
@@ -80,5 +82,10 @@ export function useSending({ chatId, temporary, selection, begin, onRefused }: O
     refreshChatList();
   }
 
-  return { draftKey, params, setParams: (next) => setSessionValue(NEW_PARAMS, next), send };
+  function toggleTemporary(): void {
+    carried.current = draftKey;
+    history.replaceState(null, "", temporary ? "/" : "/?temporary");
+  }
+
+  return { draftKey, params, setParams: (next) => setSessionValue(NEW_PARAMS, next), send, toggleTemporary };
 }

@@ -2,6 +2,7 @@ import { Pencil } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { memo, type ReactNode, use, useState } from "react";
 import { type ChatMessage, contentOf } from "@/lib/chats/message";
+import { FileChip } from "../files/file-chip";
 import { isComposing, sendsMessage } from "../keys";
 import { Button, IconButton } from "../ui/button";
 import { CopyButton } from "../ui/copy-button";
@@ -22,7 +23,7 @@ export const UserMessage = memo(function UserMessage({ message, siblings }: Prop
   const text = contentOf(message);
   return (
     <article className="group flex flex-col items-end gap-1">
-      <Attachments files={message.files} />
+      {!editing && <Attachments files={message.files} />}
       {editing ? (
         <Editor message={message} onClose={() => setEditing(false)} />
       ) : (
@@ -64,9 +65,22 @@ function Editor({ message, onClose }: { message: ChatMessage; onClose(): void })
   const t = useTranslations();
   const actions = use(Actions);
   const [content, setContent] = useState(contentOf(message));
-  const action = useAction(async () => actions?.send({ content, replaces: message.id }));
+  const [detach, setDetach] = useState<number[]>([]);
+  const action = useAction(async () => actions?.send({ content, detach, replaces: message.id }));
   return (
     <Form action={action} className="w-full space-y-2">
+      <ul aria-label={t("files.attachments")} className="flex flex-wrap gap-1.5 empty:hidden">
+        {[...(message.files ?? []).entries()]
+          .filter(([at]) => !detach.includes(at))
+          .map(([at, { name, type }]) => (
+            <FileChip
+              key={at}
+              name={name ?? t("chat.file")}
+              type={type}
+              onRemove={() => setDetach([...detach, at])}
+            />
+          ))}
+      </ul>
       <TextArea
         ref={focusAtEnd}
         aria-label={t("chat.editedText")}

@@ -18,13 +18,13 @@ export interface Upload {
 
 let lastKey = 0;
 
-/** Files on their way to the server. One leaves the list when its `onReady` has finished. */
-export function useUploads(): {
+/** Files on their way to the server. One leaves the list when its `onReady` has finished. It is listed only in the `place` where it began. */
+export function useUploads(place = ""): {
   uploads: Upload[];
   upload(files: File[], onReady: (file: FileRecord) => unknown): void;
 } {
   const t = useTranslations("files");
-  const [uploads, setUploads] = useState<Upload[]>([]);
+  const [uploads, setUploads] = useState<(Upload & { place: string })[]>([]);
 
   function start(file: File, onReady: (file: FileRecord) => unknown): void {
     const key = ++lastKey;
@@ -38,7 +38,7 @@ export function useUploads(): {
     };
     const error =
       file.size > LIMITS.uploadBytes ? t("tooLarge", { limit: megabytes(LIMITS.uploadBytes) }) : undefined;
-    setUploads((all) => [...all, { key, name: file.name, progress: 0, error, dismiss }]);
+    setUploads((all) => [...all, { key, place, name: file.name, progress: 0, error, dismiss }]);
     if (error) return;
 
     request.open("POST", "/api/v1/files?process_in_background=false");
@@ -64,7 +64,7 @@ export function useUploads(): {
   }
 
   return {
-    uploads,
+    uploads: uploads.filter((one) => one.place === place),
     upload(files, onReady) {
       for (const file of files) start(file, onReady);
     },

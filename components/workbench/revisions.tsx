@@ -63,7 +63,9 @@ function Comparison({
       ),
     ),
   );
+  const [tried, setTried] = useState<number>();
   const rollback = useAction(async (force: boolean) => {
+    setTried(range.from);
     if (dirty && !confirm(common("leaveUnsaved"))) return;
     onRolledBack(
       await api(functionPath(saved.id, "/rollback"), {
@@ -73,7 +75,7 @@ function Comparison({
       }),
     );
   });
-  const rejected = rollback.error?.details.code === "valves_rejected";
+  const rejected = tried === range.from && rollback.error?.details.code === "valves_rejected";
 
   return (
     <>
@@ -105,7 +107,7 @@ function Comparison({
         </Field>
       ))}
       <Loaded from={pair}>{([before = "", after = ""]) => <Diff before={before} after={after} />}</Loaded>
-      <FormError of={rollback} />
+      {tried === range.from && <FormError of={rollback} />}
       <div className="flex flex-wrap items-center gap-2">
         <Button
           disabled={range.from === newest}

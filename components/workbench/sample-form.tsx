@@ -11,8 +11,9 @@ import { Button, IconButton } from "../ui/button";
 import { Disclosure } from "../ui/disclosure";
 import { Checkbox, Field, Select, TextArea, TextField } from "../ui/field";
 
-/** A sample while it is edited: its valves are JSON text. */
-export interface SampleDraft extends Omit<Sample, "valves" | "user_valves"> {
+/** A sample while it is edited: its objects are JSON text. */
+export interface SampleDraft extends Omit<Sample, "body" | "valves" | "user_valves"> {
+  body: string;
   valves: string;
   user_valves: string;
 }
@@ -29,7 +30,10 @@ const ROLES = ["system", "user", "assistant"];
 
 export function SampleForm({ sample, type, tools, onChange }: Props): ReactNode {
   const t = useTranslations("workbench");
-  const text = (key: "reply" | "arguments" | "valves" | "user_valves", placeholder?: string): ReactNode => (
+  const text = (
+    key: "reply" | "arguments" | "body" | "valves" | "user_valves",
+    placeholder?: string,
+  ): ReactNode => (
     <Field label={t(`fields.${key}`)}>
       {(control) => (
         <TextArea
@@ -92,6 +96,7 @@ export function SampleForm({ sample, type, tools, onChange }: Props): ReactNode 
       )}
       <Disclosure summary={t("more")}>
         <div className="space-y-3">
+          {text("body", '{"tool_ids": […], "params": {…}}')}
           {text("valves", t("valvesHint"))}
           {text("user_valves", t("valvesHint"))}
           <TextField

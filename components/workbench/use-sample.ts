@@ -8,6 +8,9 @@ import type { SampleDraft } from "./sample-form";
 /** One for the tab, so that it is still there after a first save, and for the next function. */
 const KEY = "sluice:sample";
 
+const toText = (values: object = {}): string =>
+  Object.keys(values).length ? JSON.stringify(values, null, 2) : "";
+
 interface Kept {
   draft: SampleDraft;
   change(fields: Partial<SampleDraft>): void;
@@ -24,6 +27,7 @@ export function useSample(): Kept {
       responder: "echo",
       reply: "",
       chunk_size: 4,
+      body: "",
       valves: "",
       user_valves: "",
       answer: "",
@@ -32,9 +36,7 @@ export function useSample(): Kept {
     },
     ...useSessionValue<Partial<SampleDraft>>(KEY),
   };
-  const toText = (values: object): string =>
-    Object.keys(values).length ? JSON.stringify(values, null, 2) : "";
-  function fromText(key: "valves" | "user_valves"): Sample["valves"] {
+  function fromText(key: "body" | "valves" | "user_valves"): Sample["valves"] {
     const values = tryParse(draft[key].trim() || "{}");
     if (!isObject(values)) throw new Error(t("notJson", { field: t(`fields.${key}`) }));
     return values;
@@ -45,12 +47,14 @@ export function useSample(): Kept {
     load: (sample) =>
       setSessionValue(KEY, {
         ...sample,
+        body: toText(sample.body),
         valves: toText(sample.valves),
         user_valves: toText(sample.user_valves),
       }),
     read: () => ({
       ...draft,
       chunk_size: draft.chunk_size || 1,
+      body: fromText("body"),
       valves: fromText("valves"),
       user_valves: fromText("user_valves"),
     }),
@@ -64,5 +68,5 @@ export function replyIn({ steps }: TraceView): Pick<Sample, "responder" | "reply
 }
 
 export function takeFromTrace(trace: TraceView): void {
-  setSessionValue(KEY, { ...trace.input, ...replyIn(trace), chain: true });
+  setSessionValue(KEY, { ...trace.input, body: toText(trace.input?.body), ...replyIn(trace), chain: true });
 }

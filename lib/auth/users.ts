@@ -2,10 +2,11 @@ import { randomUUID } from "node:crypto";
 import { and, asc, eq, ne, sql } from "drizzle-orm";
 import { z } from "zod";
 import { type Database, db } from "@/db/client";
-import { users } from "@/db/schema";
+import { knowledge, users } from "@/db/schema";
 import { cached, changed } from "@/lib/core/cache";
 import { badRequest, notFound, SluiceError } from "@/lib/core/errors";
 import { epochSeconds } from "@/lib/core/json";
+import { detach } from "@/lib/models/records";
 import type { User } from "@/lib/sdk/types";
 import { groupsOf, listGroups } from "./groups";
 import { hashPassword } from "./passwords";
@@ -51,6 +52,13 @@ export function findAccount(id: string): Promise<Account | undefined> {
 
 export async function findUser(id: string): Promise<User | undefined> {
   return (await findAccount(id))?.user;
+}
+
+export function allAdmins(): Promise<User[]> {
+  return cached("users", "admins", async () => {
+    const rows = await db().select().from(users).where(eq(users.role, "admin"));
+    return Promise.all(rows.map(async (row) => toUser(row, await groupsOf(row.id))));
+  });
 }
 
 export async function getUser(id: string): Promise<User> {
@@ -123,8 +131,11 @@ async function refuseTakenEmail(tx: Database, id: string, email: string): Promis
 export async function deleteUser(id: string): Promise<void> {
   const [row] = await changeUsers(async (tx) => {
     await requireAnotherAdmin(tx, id);
+    for (const own of await tx.select().from(knowledge).where(eq(knowledge.userId, id)))
+      await detach(tx, own.id);
     return tx.delete(users).where(eq(users.id, id)).returning();
   });
+  await changed("models");
   if (!row) throw notFound("The user");
 }
 

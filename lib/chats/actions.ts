@@ -8,7 +8,7 @@ import { browserMetadata } from "@/lib/turn/params";
 import { Turn } from "@/lib/turn/turn";
 import { Channel } from "./channel";
 import { isTemporary } from "./events";
-import { toTranscript } from "./past";
+import { historyOf, toTranscript } from "./past";
 import { getChat, loadMessages } from "./queries";
 import { screenFor } from "./screen";
 import { branchTo } from "./tree";
@@ -29,13 +29,18 @@ export async function pressButton(
   request: RequestInfo,
 ): Promise<unknown> {
   const { id: chatId } = await getChat(user.id, form.chat_id);
-  const branch = branchTo(await loadMessages(chatId), form.id).map(({ message }) => message);
-  const reply = branch.at(-1);
+  const branch = branchTo(await loadMessages(chatId), form.id);
+  const reply = branch.at(-1)?.message;
   if (reply?.role !== "assistant") throw notFound("The message");
   if (await Channel.use(chatId, (channel) => channel.reply?.id === reply.id))
     throw new SluiceError(409, "busy", "A reply is still being written in this chat.");
 
-  const messages = branch.map(toTranscript);
+  // An action may send the conversation anywhere, so it gets the user's text as a model would.
+  const earlier = historyOf(branch.slice(0, -1)).map(({ message, filtered }) => ({
+    ...toTranscript(message),
+    ...(message.role === "user" && filtered !== undefined && { content: filtered }),
+  }));
+  const messages = [...earlier, toTranscript(reply)];
   const turn = new Turn({
     user,
     modelId: reply.model ?? "",

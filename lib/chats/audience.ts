@@ -1,14 +1,17 @@
 import { logFault } from "@/lib/core/errors";
-import type { StreamEvent } from "@/lib/sdk/types";
+import type { Message, StreamEvent } from "@/lib/sdk/types";
 import type { Audience } from "@/lib/turn/types";
 import type { Channel } from "./channel";
 import { restoreFilteredHistory, restoresRemoved } from "./history";
 import { type ChatMessage, contentOf, type MessageUpdate } from "./message";
 import { admitMessage, type StoredMessage } from "./queries";
 import { storageOf } from "./storage";
+import { missingImages, removeImages } from "./withheld-images";
 
 interface Options {
   question: ChatMessage;
+  /** The same, as the inlets get it. */
+  asked: Message;
   /** The question as it was left when it was last asked. */
   again: StoredMessage | undefined;
   history: StoredMessage[];
@@ -16,9 +19,13 @@ interface Options {
 }
 
 /** Writes a turn into its chat. */
-export function chatAudience(channel: Channel, { question, again, history, wantsTitle }: Options): Audience {
+export function chatAudience(
+  channel: Channel,
+  { question, asked, again, history, wantsTitle }: Options,
+): Audience {
   const original = contentOf(question);
   let filtered = original;
+  let withheld: string[] = [];
   let admitted = false;
   const earlier = history.flatMap(({ message, filtered }) =>
     message.role === "user" ? { original: contentOf(message), filtered } : [],
@@ -27,6 +34,13 @@ export function chatAudience(channel: Channel, { question, again, history, wants
   return {
     afterInlets(body) {
       filtered = restoreFilteredHistory(body.messages, earlier, { original, filtered: again?.filtered });
+      removeImages(body.messages, again?.withheldImages ?? []);
+      withheld = missingImages(asked, body.messages);
+      removeImages(
+        body.messages,
+        history.flatMap(({ withheldImages = [] }) => withheldImages),
+        asked,
+      );
       // These are what is left of messages that an inlet removed whole.
       body.messages = body.messages.filter(
         ({ role, content }) => role !== "user" || content !== "" || !original,
@@ -35,7 +49,12 @@ export function chatAudience(channel: Channel, { question, again, history, wants
 
     async admit({ held }) {
       // What an inlet only added to the text is not saved, so that it is not added again on later turns.
-      await admitMessage(channel.chatId, question.id, filtered.includes(original) ? undefined : filtered);
+      await admitMessage(
+        channel.chatId,
+        question.id,
+        filtered.includes(original) ? undefined : filtered,
+        withheld,
+      );
       admitted = true;
       if (held) channel.updateReply([{ type: "set", fields: { held } }]);
     },

@@ -40,6 +40,7 @@ export interface Source {
   number?: number;
   source: { id?: string; name?: string; url?: string };
   document: string[];
+  /** Pages count from 0. */
   metadata: { source?: string; name?: string; page?: number }[];
 }
 

@@ -12,6 +12,7 @@ export interface StoredMessage {
   message: ChatMessage;
   admitted: boolean;
   filtered: string | undefined;
+  withheldImages?: string[];
   rounds: ToolRound[];
 }
 
@@ -50,11 +51,17 @@ export async function loadMessages(chatId: string, only?: string): Promise<Store
     message: data as ChatMessage,
     admitted,
     filtered: filtered?.text,
+    withheldImages: filtered?.images,
   }));
 }
 
-export function admitMessage(chatId: string, id: string, filtered: string | undefined): Promise<void> {
-  const fields = { admitted: true, filtered: filtered === undefined ? null : { text: filtered } };
+export function admitMessage(
+  chatId: string,
+  id: string,
+  text: string | undefined,
+  images: string[] = [],
+): Promise<void> {
+  const fields = { admitted: true, filtered: text === undefined && !images.length ? null : { text, images } };
   return storageOf(chatId).changeMessage(chatId, id, fields);
 }
 

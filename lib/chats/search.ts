@@ -4,7 +4,7 @@ import { and, desc, eq, gt, ilike, inArray, type SQL, sql } from "drizzle-orm";
 import { db } from "@/db/client";
 import { chats, chatWords, messages } from "@/db/schema";
 import { singleton } from "@/lib/core/singleton";
-import { termsIn } from "@/lib/retrieval/terms";
+import { PAIR, stemOf, wordsIn } from "@/lib/retrieval/terms";
 import type { ChatSummary } from "./events";
 import { type ChatMessage, contentOf } from "./message";
 import { toSummary } from "./queries";
@@ -29,12 +29,15 @@ const IN_TITLE = "#";
 /** Chats with all the query's words, first those that have them in their title. The last word may be unfinished. */
 export async function searchChats(userId: string, query: string): Promise<Found[]> {
   await indexChats(userId);
-  const terms = termsIn(query);
-  const withTerms = async (mark: string): Promise<Chat[]> => {
-    if (!terms.length) return [];
-    // Terms have only letters and digits. The first one or two of a word would match most of the index.
-    const wanted =
-      terms.map((term) => `'${mark}${term}'`).join(" & ") + (/[a-z\d]{3}$/i.test(query) ? ":*" : "");
+  const words = wordsIn(query);
+  // The first one or two letters of a word would match most of the index.
+  const unfinished = /[a-z\d]{3}$/i.test(query) ? words.at(-1) : undefined;
+  const withWords = async (mark: string, all = words): Promise<Chat[]> => {
+    if (!all.length) return [];
+    // Words have only letters and digits.
+    const wanted = all
+      .map((word) => `('${mark}${stemOf(word)}' | '${mark}${word}'${word === unfinished ? ":*" : ""})`)
+      .join(" & ");
     const ids = await db().transaction(async (tx) => {
       // Until the table has been analysed, as after an import, PostgreSQL would read all of it.
       await tx.execute(sql`set local enable_seqscan = off`);
@@ -54,7 +57,10 @@ export async function searchChats(userId: string, query: string): Promise<Found[
         )
       : [];
   };
-  const found = [...(await withTerms(IN_TITLE)), ...(await withTerms(""))];
+  const found = [...(await withWords(IN_TITLE)), ...(await withWords(""))];
+  // Two Chinese words may have others between them in the chat.
+  const apart = words.filter((word) => !PAIR.test(word));
+  if (!found.length && apart.length < words.length) found.push(...(await withWords("", apart)));
   // Signs, and words too common to be indexed, can still be found in titles.
   if (!found.length)
     found.push(...(await newest(and(eq(chats.userId, userId), ilike(chats.title, containing(query))))));
@@ -101,6 +107,11 @@ async function excerptsOf(found: ChatSummary[], word: string): Promise<Map<strin
   return excerpts;
 }
 
+/** Each word by its stem, and as it is written for a search that has only its start. */
+function formsIn(text: string): string[] {
+  return [...new Set(wordsIn(text))].flatMap((word) => [word, stemOf(word)]);
+}
+
 const indexing = singleton("chat-indexing", () => ({ batch: Promise.resolve(false) }));
 
 /** Brings the index up to date, for one user or for all. Callers take turns, a batch at a time. */
@@ -121,7 +132,7 @@ async function indexBatch(userId: string | undefined): Promise<boolean> {
   const words = new Map(
     stale.map(({ id, title, tags }) => [
       id,
-      new Set(termsIn([title, ...tags].join(" ")).flatMap((term) => [term, IN_TITLE + term])),
+      new Set(formsIn([title, ...tags].join(" ")).flatMap((term) => [term, IN_TITLE + term])),
     ]),
   );
   const rows = await db()
@@ -130,7 +141,7 @@ async function indexBatch(userId: string | undefined): Promise<boolean> {
     .where(inArray(messages.chatId, [...words.keys()]));
   let since = performance.now();
   for (const { chatId, data } of rows) {
-    for (const term of termsIn(contentOf(data as ChatMessage).slice(0, INDEXED_LENGTH)))
+    for (const term of formsIn(contentOf(data as ChatMessage).slice(0, INDEXED_LENGTH)))
       words.get(chatId)?.add(term);
     if (performance.now() - since < SLICE_MS) continue;
     await pause();
@@ -148,8 +159,9 @@ async function indexBatch(userId: string | undefined): Promise<boolean> {
   // A chat that has changed meanwhile stays marked, and one that was deleted is left out.
   await db().execute(sql`
     with done as (
-      update ${chats} set unindexed = 0 from (values ${sql.join(given, sql`, `)}) as given (id, seen, words)
-      where ${chats.id} = given.id and ${chats.unindexed} = given.seen
+      update ${chats} set unindexed = case when unindexed = seen then 0 else unindexed + 1 end
+      from (values ${sql.join(given, sql`, `)}) as given (id, seen, words)
+      where ${chats.id} = given.id
       returning given.id, user_id, updated_at, array_to_tsvector(string_to_array(given.words, ' '))
     )
     insert into ${chatWords} (chat_id, user_id, updated_at, words) select * from done

@@ -37,6 +37,8 @@ export const sendForm = z.object({
   params: chatParams.default({}),
   /** The ids of files and collections. */
   attachments: z.array(z.string()).max(100).default([]),
+  /** The places, among an edited message's attachments, of those to leave out. */
+  detach: z.array(z.int()).max(100).default([]),
 });
 type Form = z.infer<typeof sendForm>;
 
@@ -90,7 +92,8 @@ async function converse(
 
   const reader = { user };
   const { branch, again, edited } = placeOf(form, branchTo(all, chat?.currentId));
-  const files = [...(edited?.files ?? []), ...(await toAttachments(reader, form.attachments))];
+  const kept = edited?.files?.filter((_, i) => !form.detach.includes(i)) ?? [];
+  const files = [...kept, ...(await toAttachments(reader, form.attachments))];
   const question: ChatMessage = again?.message ?? {
     id: randomUUID(),
     parentId: branch.at(-1)?.message.id ?? null,
@@ -106,7 +109,8 @@ async function converse(
       stored.message.role === "user" ? toUserMessage(reader, stored.message) : replyMessages(stored),
     ),
   );
-  const messages = [...earlier.flat(), await toUserMessage(reader, question)];
+  const asked = await toUserMessage(reader, question);
+  const messages = [...earlier.flat(), { ...asked }];
   const references = await referencesOf(reader, [...history.map(({ message }) => message), question]);
   const reply: ChatMessage = {
     id: randomUUID(),
@@ -159,7 +163,13 @@ async function converse(
       earlierRounds: history.flatMap(({ rounds }) => rounds),
       transcript: () => transcript,
     },
-    chatAudience(channel, { question, again, history, wantsTitle: !chat?.titled && !isTemporary(chatId) }),
+    chatAudience(channel, {
+      question,
+      asked,
+      again,
+      history,
+      wantsTitle: !chat?.titled && !isTemporary(chatId),
+    }),
   );
   keepTrace(turn);
 }

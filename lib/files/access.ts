@@ -1,7 +1,7 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { db } from "@/db/client";
 import { knowledge, knowledgeFiles } from "@/db/schema";
-import type { User } from "@/lib/auth/users";
+import { allAdmins, type User } from "@/lib/auth/users";
 import { type Grant, isGranted } from "@/lib/models/access";
 
 /** Someone who reads files. Being an admin opens none. */
@@ -34,4 +34,13 @@ export async function mayReadFile(reader: Reader, file: { id: string; user_id: s
     inArray(knowledgeFiles.knowledgeId, await readableCollections(reader)),
   );
   return (await db().$count(knowledgeFiles, shared)) > 0;
+}
+
+/** Of a model's collections, those that its users may draw on: the ones that an admin may still read. */
+export async function lendable(ids: string[]): Promise<string[]> {
+  const [rows, admins] = await Promise.all([
+    db().select().from(knowledge).where(inArray(knowledge.id, ids)),
+    allAdmins(),
+  ]);
+  return rows.filter((row) => admins.some((user) => mayRead({ user }, row))).map(({ id }) => id);
 }

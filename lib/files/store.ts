@@ -2,7 +2,7 @@
 import { randomUUID, subtle } from "node:crypto";
 import { and, asc, desc, eq, getTableColumns, inArray, notExists, type SQL, sql } from "drizzle-orm";
 import { db } from "@/db/client";
-import { chunks, files, knowledgeFiles } from "@/db/schema";
+import { chats, chunks, files, knowledgeFiles, messages } from "@/db/schema";
 import { notFound, SluiceError } from "@/lib/core/errors";
 import { epochSeconds, type JsonObject } from "@/lib/core/json";
 import { LIMITS, megabytes } from "@/lib/core/limits";
@@ -135,13 +135,19 @@ export async function deleteFile(userId: string, id: string): Promise<void> {
   if (!gone.length) throw notFound("The file");
 }
 
-/** Deletes those of these files that are the user's own and in no collection. */
+/** Deletes those of these files that are the user's own, and in no collection or chat. */
 export async function deleteLooseFiles(userId: string, ids: string[]): Promise<void> {
+  if (!ids.length) return;
+  const attached = db()
+    .select({ one: sql`1` })
+    .from(messages)
+    .innerJoin(chats, eq(chats.id, messages.chatId))
+    .where(and(eq(chats.userId, userId), sql`strpos(${messages.data}::text, ${files.id}) > 0`));
   const collected = db()
     .select({ one: sql`1` })
     .from(knowledgeFiles)
     .where(eq(knowledgeFiles.fileId, files.id));
   await db()
     .delete(files)
-    .where(and(inArray(files.id, ids), eq(files.userId, userId), notExists(collected)));
+    .where(and(inArray(files.id, ids), eq(files.userId, userId), notExists(collected), notExists(attached)));
 }

@@ -134,11 +134,15 @@ export async function forgetFunctions(ids: string[]): Promise<void> {
 
 /** For an `auto` outlet that was caught rewriting text that had been sent. */
 export async function switchToHold({ id, source }: StoredFunction): Promise<void> {
-  const { meta } = await getFunction(id);
-  await db()
-    .update(functions)
-    .set({ meta: { ...meta, reply: "hold" }, updatedAt: new Date() })
-    .where(and(eq(functions.id, id), eq(functions.content, source)));
+  const meta: FunctionMeta = { ...(await getFunction(id)).meta, reply: "hold" };
+  await db().transaction(async (tx) => {
+    const [row] = await tx
+      .update(functions)
+      .set({ meta, updatedAt: new Date() })
+      .where(and(eq(functions.id, id), eq(functions.content, source)))
+      .returning();
+    if (row) await addRevision(tx, id, "Sluice", { ...row, meta });
+  });
   await changed("functions");
   logOf(id).fail('Its outlet rewrote text that had already been sent, so its reply setting is now "hold".');
 }

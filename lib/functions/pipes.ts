@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { messageOf } from "@/lib/core/errors";
+import { sameJson } from "@/lib/core/json";
 import { singleton } from "@/lib/core/singleton";
 import { logFor } from "@/lib/hosts/supervisor";
 import { parse } from "@/lib/http/parse";
@@ -17,13 +18,14 @@ const WAIT_MS = 1000;
 const models = z.array(z.object({ id: z.string().min(1), name: z.string().optional() })).max(5000);
 
 interface Listing {
+  pipe: StoredFunction;
   offerings: Offering[];
   askedAt: number;
   /** Resolves after the first answer. */
   first: Promise<void>;
 }
 
-const listings = singleton("pipe-listings", () => new WeakMap<StoredFunction, Listing>());
+const listings = singleton("pipe-listings", () => new Map<string, Listing>());
 
 function offering(pipe: StoredFunction, id: string, name: string): Offering {
   return { id, name, created: Math.floor(pipe.createdAt.getTime() / 1000), remoteId: id, pipe };
@@ -39,26 +41,40 @@ export async function fetchOfferings(pipe: StoredFunction): Promise<Offering[]> 
 
 /** What is known, which is refreshed behind the answer. A pipe that fails keeps its last list. */
 function listingOf(pipe: StoredFunction): Listing {
-  const known = listings.get(pipe);
+  let known = listings.get(pipe.id);
+  if (known && known.pipe !== pipe) {
+    const { revision, name, valves, createdAt } = known.pipe;
+    const same =
+      revision === pipe.revision &&
+      name === pipe.name &&
+      +createdAt === +pipe.createdAt &&
+      sameJson(valves, pipe.valves);
+    known = same ? Object.assign(known, { pipe }) : undefined;
+  }
   if (known && Date.now() - known.askedAt < FRESH_MS) return known;
   const asking = fetchOfferings(pipe).then(
     (offerings) => void Object.assign(listing, { offerings }),
     (error) => logFor(pipe).fail(`Its models could not be listed: ${messageOf(error)}`),
   );
-  const listing: Listing = Object.assign(known ?? { offerings: [], first: asking }, { askedAt: Date.now() });
-  listings.set(pipe, listing);
+  const listing: Listing = Object.assign(known ?? { pipe, offerings: [], first: asking }, {
+    askedAt: Date.now(),
+  });
+  listings.set(pipe.id, listing);
   return listing;
 }
+
+const offeringsIn = ({ offerings, pipe }: Listing): Offering[] => offerings.map((one) => ({ ...one, pipe }));
 
 const isPipe = ({ isActive, shape }: StoredFunction): boolean => isActive && shape.type === "pipe";
 
 export async function allPipeOfferings(): Promise<Offering[]> {
   const all = (await allFunctions()).filter(isPipe).map(listingOf);
+  for (const [id, listing] of listings) if (!all.includes(listing)) listings.delete(id);
   const waits = all.map(({ first, askedAt }) =>
     Promise.race([first, sleep(Math.max(0, askedAt + WAIT_MS - Date.now()), undefined, { ref: false })]),
   );
   await Promise.all(waits);
-  return all.flatMap(({ offerings }) => offerings);
+  return all.flatMap(offeringsIn);
 }
 
 export async function findPipeOffering(id: string): Promise<Offering | undefined> {
@@ -66,5 +82,5 @@ export async function findPipeOffering(id: string): Promise<Offering | undefined
   if (!pipe) return undefined;
   const listing = listingOf(pipe);
   await listing.first;
-  return listing.offerings.find((one) => one.id === id);
+  return offeringsIn(listing).find((one) => one.id === id);
 }

@@ -1,7 +1,7 @@
 // The server and a host exchange lines of JSON, each line an array of these messages. The host reads
 // from file descriptor 3 and writes to 4. Its standard output and error are the function's log.
 import type { JsonObject } from "../core/json";
-import type { Body, Model, RequestInfo, User } from "../sdk/types";
+import type { Body, Model, RequestInfo, UiEvent, User } from "../sdk/types";
 
 export const HOOKS = ["inlet", "request", "stream", "flush", "outlet"] as const;
 export type Hook = (typeof HOOKS)[number];
@@ -91,7 +91,7 @@ export interface HookCall {
 
 /** A host starts calls in the order that they arrive, and answers each with `done`. */
 export type Call =
-  | { type: "load"; name: string; source: string }
+  | { type: "load"; name: string; source: string; salt: string }
   | { type: "describe" }
   | { type: "validate"; kind: ValveKind; values: JsonObject }
   /** By valve, the choices of those whose schema names a method in place of a list. */
@@ -102,8 +102,8 @@ export type Call =
   | HookCall;
 
 export interface PipeOutput {
-  /** Text or a `data:` line; a chunk or a completion; a part of a response's body. */
-  pieces: (string | { chunk: JsonObject } | { body: string })[];
+  /** Text or a `data:` line; a chunk or a completion; a part of a response's body; an event with text. */
+  pieces: (string | { chunk: JsonObject } | { body: string } | { event: UiEvent })[];
   done: boolean;
 }
 
@@ -168,6 +168,8 @@ export type FromHost =
 
 /** Events that put other text in the reply's place. An outlet can redact with one, so a host always sends them. */
 export const REPLACING_EVENTS = ["replace", "chat:message", "chat:completion", "chat:outlet"];
+
+export const APPENDING_EVENTS = ["message", "chat:message:delta"];
 
 /** A host prints this to standard error just before it ends itself for using too much memory. */
 export const OUT_OF_MEMORY = "The host is out of memory.";

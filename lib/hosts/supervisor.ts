@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { keyedHash } from "@/lib/core/crypto";
 import { SluiceError } from "@/lib/core/errors";
 import { singleton } from "@/lib/core/singleton";
 import { runnable } from "@/lib/core/text";
@@ -50,7 +51,8 @@ export async function startHost(
   });
   all.hosts.add(host);
   try {
-    const { failure } = await host.call({ type: "load", name: program.id, source }, LOAD_LIMIT_MS);
+    const salt = keyedHash("salt", program.id).toString("base64url");
+    const { failure } = await host.call({ type: "load", name: program.id, source, salt }, LOAD_LIMIT_MS);
     if (failure)
       throw new SluiceError(400, "invalid_source", failure.message, { line: failure.line ?? undefined });
     return host;

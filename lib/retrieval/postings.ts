@@ -42,3 +42,7 @@ export function forEachPosting(
 export function chunkNumber(fileKey: number, place: number): number {
   return fileKey * PLACES + place;
 }
+
+export function fileKeyOf(chunk: number): number {
+  return Math.floor(chunk / PLACES);
+}

@@ -8,7 +8,7 @@ import { indexedFile } from "@/lib/files/indexing";
 import { getKnowledge } from "@/lib/knowledge/records";
 import type { Chunk } from "@/lib/sdk/types";
 import { best, searchFullText } from "./full-text";
-import { chunkNumber } from "./postings";
+import { chunkNumber, fileKeyOf } from "./postings";
 import { searchVectors } from "./vectors";
 
 /** What a body's `files` holds. */
@@ -85,10 +85,11 @@ export async function search(
   for (const file of [...whole].reverse()) found.push(...(await wholeText(file)));
   const rest = [...scope.values()].filter((file) => !whole.has(file));
   const ids = rest.length ? await rank(reader, rest, query, k) : [];
-  // A request such as "summarise this" has no words in common with a long file. It gets the beginning.
-  const attached =
-    wholeIfSmall && !ids.length ? rest.findLast(({ from }) => from.type === "file") : undefined;
-  if (attached) ids.push(...Array.from({ length: k }, (_, place) => chunkNumber(attached.key, place)));
+  // A request such as "compare these" has no words in common with long files. They get their beginnings.
+  const attached = wholeIfSmall ? rest.filter(({ from }) => from.type === "file").slice(-k) : [];
+  const missed = attached.filter(({ key }) => !ids.some((id) => fileKeyOf(id) === key));
+  const length = Math.max(2, Math.ceil((k - ids.length) / missed.length));
+  for (const { key } of missed) ids.push(...Array.from({ length }, (_, place) => chunkNumber(key, place)));
 
   const rows = ids.length ? await db().select().from(chunks).where(inArray(chunks.id, ids)) : [];
   rows.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));

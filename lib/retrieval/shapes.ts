@@ -7,8 +7,9 @@ import { search } from "./search";
 
 export const queryForm = z.object({ query: z.string(), k: z.int().min(1).max(1000).nullish() });
 
+/** In this shape, pages count from 0. */
 export function metadataOf({ fileId, name, page }: Chunk): Source["metadata"][number] & { file_id: string } {
-  return { source: fileId, file_id: fileId, name, page };
+  return { source: fileId, file_id: fileId, name, page: page && page - 1 };
 }
 
 /** The answer of `/api/v1/retrieval/query/…`. A name is `file-{id}`, or a knowledge collection's id. */

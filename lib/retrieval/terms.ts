@@ -20,6 +20,18 @@ const MAX_LENGTH = 64;
  * because a dictionary would cut a question and its answer differently.
  */
 export function termsIn(text: string): string[] {
+  return wordsIn(text).map(stemOf);
+}
+
+export function stemOf(word: string): string {
+  return /^[a-z]+$/.test(word) ? stemmer(word) : word;
+}
+
+/** Chinese and the like, as two characters side by side. */
+export const PAIR = new RegExp(`^[${UNSPACED}]{2}$`, "u");
+
+/** The same, with English words as they are written. */
+export function wordsIn(text: string): string[] {
   const plain = text
     .normalize("NFKD")
     .replace(/[\u0300-\u036f\u00ad]/g, "")
@@ -32,8 +44,7 @@ export function termsIn(text: string): string[] {
       ? [...characters, ...characters.slice(1).map((one, i) => characters[i] + one)]
       : [run];
     for (const piece of pieces) {
-      if (!COMMON.has(piece) && piece.length <= MAX_LENGTH)
-        terms.push(/^[a-z]+$/.test(piece) ? stemmer(piece) : piece);
+      if (!COMMON.has(piece) && piece.length <= MAX_LENGTH) terms.push(piece);
     }
   }
   return terms;

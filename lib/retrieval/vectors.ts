@@ -118,21 +118,30 @@ async function indexAll(): Promise<void> {
     const user = batch[0] && (await findUser(batch[0].userId));
     if (!user) return;
     after = batch.at(-1)?.id ?? after;
-    try {
-      const found = await embed(
-        model,
-        batch.map((row) => row.text),
-        { user },
-        AbortSignal.timeout(TIMEOUT_MS.batch),
-      );
-      const given = JSON.stringify(batch.map(({ id }, i) => ({ id, vector: JSON.stringify(found[i]) })));
-      await db().execute(sql`insert into vectors select id, ${key}, vector::vector
-        from json_to_recordset(${given}::text::json) as given (id bigint, vector text) join chunks using (id) on conflict do nothing`);
-    } catch (error) {
-      // What a filter or the model refuses stays findable by its words, and does not hold up the rest.
-      if (!(error instanceof SluiceError) || error.status !== 400) throw error;
-      noteFailure(error);
-    }
+    await indexChunks(model, batch, user);
+  }
+}
+
+/** What a filter or the model refuses stays findable by its words, and does not hold up the rest. */
+async function indexChunks(
+  model: EmbeddingModel,
+  batch: { id: number; text: string }[],
+  user: User,
+): Promise<void> {
+  try {
+    const found = await embed(
+      model,
+      batch.map((row) => row.text),
+      { user },
+      AbortSignal.timeout(TIMEOUT_MS.batch),
+    );
+    const given = JSON.stringify(batch.map(({ id }, i) => ({ id, vector: JSON.stringify(found[i]) })));
+    await db().execute(sql`insert into vectors select id, ${keyOf(model)}, vector::vector
+      from json_to_recordset(${given}::text::json) as given (id bigint, vector text) join chunks using (id) on conflict do nothing`);
+  } catch (error) {
+    if (!(error instanceof SluiceError) || error.status !== 400) throw error;
+    if (batch.length === 1) noteFailure(error);
+    else for (const chunk of batch) await indexChunks(model, [chunk], user);
   }
 }
 

@@ -40,6 +40,8 @@ export interface Context<Valves = Values, UserValves = Values> {
   request: RequestInfo;
   /** Private to this function and this turn. */
   state: Values;
+  /** A secret for keyed hashes. It is this function's own, and the same on every replica and in Try it. */
+  salt: string;
   store: Store;
   /** Shows something in the chat. Does nothing on API calls. */
   emit(event: UiEvent): Promise<void>;

@@ -46,3 +46,9 @@ test("a word after a line end inside a tool's JSON result is found", () => {
   mapText(message, (text) => text.replace(/\b\d{3}-\d\d/, "[gone]"));
   expect(JSON.parse(message.content)).toEqual({ note: "Number:\n[gone]" });
 });
+
+test("arguments with millions of escapes are mapped", () => {
+  const call = { function: { arguments: JSON.stringify({ a: "a\n".repeat(4_000_000) }) } };
+  mapText({ role: "assistant", tool_calls: [call] }, (text) => String(text.length));
+  expect(call.function.arguments).toBe('{"a":"8000000"}');
+});

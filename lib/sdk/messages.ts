@@ -67,12 +67,22 @@ function mapArguments(json: string, change: (text: string) => string): string {
   } catch {
     return change(json);
   }
-  return json.replace(/("[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*)(\s*:)?/g, (token, value: string, isKey) => {
-    if (isKey) return token;
-    const text: string = value.startsWith('"') ? JSON.parse(value) : value;
+  // One pattern for a whole string would overflow the stack on a long one.
+  const [starts, marks, colon] = [/"|-?\d[\d.eE+-]*/g, /\\.|"/g, /\s*:/y];
+  let [mapped, done] = ["", 0];
+  for (let start = starts.exec(json); start; start = starts.exec(json)) {
+    const quoted = start[0] === '"';
+    marks.lastIndex = starts.lastIndex;
+    while (quoted && marks.exec(json)?.[0] !== '"');
+    starts.lastIndex = colon.lastIndex = marks.lastIndex;
+    if (colon.test(json)) continue;
+    const text: string = quoted ? JSON.parse(json.slice(start.index, starts.lastIndex)) : start[0];
     const changed = change(text);
-    return changed === text ? token : JSON.stringify(changed);
-  });
+    if (changed === text) continue;
+    mapped += json.slice(done, start.index) + JSON.stringify(changed);
+    done = starts.lastIndex;
+  }
+  return mapped + json.slice(done);
 }
 
 /** A chunk that adds `content` to the reply, for `stream` and `flush` to return. */

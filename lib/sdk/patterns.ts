@@ -32,5 +32,11 @@ export function anyOf({ words = [], patterns = [] }: { words?: string[]; pattern
       const after = ENDS_WORD.test(word) ? `(?!${SPACED_LETTER})` : "";
       return before + escapeRegExp(word).replace(/\s+/g, String.raw`\s+`) + after;
     });
-  return new RegExp([...patterns.map((source) => `(?:${source})`), ...whole].join("|") || "[]", "iu");
+  // Two patterns may use the same name for a group.
+  const apart = patterns.map((source, i) =>
+    source.replace(/(?<=\(\?<|\\k<)\w+(?=>)/g, (name) =>
+      patterns.slice(0, i).some((earlier) => earlier.includes(`(?<${name}>`)) ? `${name}_${i}` : name,
+    ),
+  );
+  return new RegExp([...apart.map((source) => `(?:${source})`), ...whole].join("|") || "[]", "iu");
 }

@@ -1,4 +1,5 @@
 // A turn's trace as it is stored, and as an admin is shown it.
+import type { JsonObject } from "@/lib/core/json";
 import type { StoredFunction } from "@/lib/functions/registry";
 import type { Message } from "@/lib/sdk/types";
 import type { Outcome, Problem, Step } from "@/lib/turn/trace";
@@ -20,7 +21,7 @@ export interface TraceRecord {
   attached?: string[];
   waiting?: string[];
   /** Only where the trace has text. */
-  input?: { model: string; messages: Message[]; filter_ids: string[] };
+  input?: { model: string; messages: Message[]; body: JsonObject; filter_ids: string[] };
 }
 
 /** The functions as they were. Many traces share one of these. */
@@ -51,7 +52,7 @@ export function toRecord({ trace, input, model, chain }: Turn): TraceRecord {
     chain: chain.map(({ fn }) => fn.id),
     attached: model?.record?.meta.filterIds ?? undefined,
     waiting: input.waiting,
-    input: trace.sample && { model: input.modelId, messages: trace.sample, filter_ids: input.filterIds },
+    input: trace.sample && { model: input.modelId, ...trace.sample, filter_ids: input.filterIds },
   };
 }
 

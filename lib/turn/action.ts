@@ -82,5 +82,8 @@ async function checked(turn: Turn, changes: TextChange[], messages: OutletMessag
   // The other outlets count or decorate replies, and have had this one.
   const checking = turn.with("outlet").filter(({ fn }) => holdsReply(fn));
   const edits = await runOutlets(turn, () => messages.slice(0, -1), reply, checking);
-  return { replace: last >= 0, content: edits.text };
+  // Nor is a notice added that the reply has already.
+  const added = edits.text.startsWith(reply.text) && edits.text.slice(reply.text.length);
+  const repeated = added && (last < 0 ? messages.at(-1)?.content : reply.text)?.includes(added);
+  return { replace: last >= 0, content: repeated ? reply.text : edits.text };
 }

@@ -1,17 +1,23 @@
 import { z } from "zod";
-import type { SluiceError } from "@/lib/core/errors";
+import { logFault, type SluiceError } from "@/lib/core/errors";
 import { isObject, tryParse } from "@/lib/core/json";
+import { LIMITS } from "@/lib/core/limits";
 import type { PipeOutput } from "@/lib/hosts/protocol";
 import { Normaliser } from "@/lib/providers/normalise";
 import { ReplyParser } from "@/lib/providers/reply-parser";
 import type { Batch, Round } from "@/lib/providers/round";
 import { textEvent } from "@/lib/sdk/messages";
-import type { Body, StreamEvent } from "@/lib/sdk/types";
+import type { Body, StreamEvent, UiEvent } from "@/lib/sdk/types";
 import type { RunningFilter } from "./running-filter";
 
 const pipeOutput = z.object({
   pieces: z.array(
-    z.union([z.string(), z.object({ body: z.string() }), z.object({ chunk: z.looseObject({}) })]),
+    z.union([
+      z.string(),
+      z.object({ body: z.string() }),
+      z.object({ chunk: z.looseObject({}) }),
+      z.object({ event: z.looseObject({}) }),
+    ]),
   ),
   done: z.boolean(),
 });
@@ -32,6 +38,8 @@ export class PipeRound implements Round {
   private wake = (): void => {};
   /** Whether the response that the pipe returned is a provider's, and not plain text. */
   private relays: boolean | undefined;
+  /** A response that begins as JSON. Only its end shows whether it is a completion. */
+  private json: string | undefined;
 
   constructor(
     private readonly pipe: RunningFilter,
@@ -82,6 +90,7 @@ export class PipeRound implements Round {
       if (this.outcome) return;
       for (const piece of value.pieces) this.take(piece);
       if (value.done) {
+        this.takeJson();
         this.parser.end({ trusting: true });
         this.outcome = "done";
       }
@@ -101,10 +110,35 @@ export class PipeRound implements Round {
       if (data === "[DONE]" || (data && isObject(tryParse(data)))) feed(`${piece}\n\n`);
       else this.addText(piece);
     } else if ("chunk" in piece) feed(`data: ${JSON.stringify(piece.chunk)}\n\n`);
+    else if ("event" in piece) this.takeEvent(piece.event);
     else if (piece.body) {
-      this.relays ??= /^\s*(data:|event:|id:|:|\{\s*("|$))/.test(piece.body);
-      if (this.relays) feed(piece.body);
+      if (this.relays === undefined && /^\s*\{/.test(piece.body)) this.json = "";
+      this.relays ??= /^\s*(data:|event:|id:|:)/.test(piece.body);
+      if (this.json !== undefined) this.json += piece.body;
+      else if (this.relays) feed(piece.body);
       else this.addText(piece.body);
+      if ((this.json?.length ?? 0) > LIMITS.providerEventBytes) this.takeJson();
+    }
+  }
+
+  private takeJson(): void {
+    const { json = "" } = this;
+    this.json = undefined;
+    const whole = tryParse(json);
+    if (isObject(whole) && (whole.choices || whole.error)) this.parser.feed(Buffer.from(json));
+    else this.addText(json);
+  }
+
+  private takeEvent(event: UiEvent): void {
+    const { texts, services } = this.pipe;
+    const before = texts.length;
+    Promise.resolve(services.emit(event)).catch(logFault);
+    for (const { replace, content } of texts.splice(before)) {
+      if (replace) {
+        for (const { choices } of this.events) for (const { delta } of choices) delete delta.content;
+        texts.push({ replace, content: "" });
+      }
+      this.addText(content);
     }
   }
 

@@ -2,8 +2,9 @@ import { z } from "zod";
 import type { Source } from "@/lib/chats/message";
 import { isObject, omit } from "@/lib/core/json";
 import { settings } from "@/lib/core/settings";
-import { readableCollections } from "@/lib/files/access";
+import { mayReadFile, readableCollections } from "@/lib/files/access";
 import { imageParts } from "@/lib/files/references";
+import { findFile } from "@/lib/files/store";
 import { parse } from "@/lib/http/parse";
 import { reference, search } from "@/lib/retrieval/search";
 import { metadataOf } from "@/lib/retrieval/shapes";
@@ -93,27 +94,42 @@ export async function sourcesOf(turn: Turn, input: ChatTurnInput, payload: Body)
   const { chunks = [], first = 1 } = turn.retrieved ?? {};
   const byFile = new Map<string, Chunk[]>();
   for (const chunk of chunks) byFile.set(chunk.fileId, [...(byFile.get(chunk.fileId) ?? []), chunk]);
-  // Where a filter checks replies, a model's knowledge must not reach the user unchecked as citations.
-  const open = turn.guarded && chunks.length ? await readableCollections({ user: input.user }) : undefined;
+  const tags = writtenTags(input, payload);
+  const closed = await closedAmong(turn, [...byFile.keys(), ...tags.map(({ resourceId }) => resourceId)]);
   const own = [...byFile.values()].map((passages, i): Source => {
-    const [{ name, resource }] = passages as [Chunk];
-    const shown = !open || resource.type === "file" || open.includes(resource.id);
+    const [{ name, resource, fileId }] = passages as [Chunk];
     return {
       number: first + i,
       source: { ...resource, name },
-      document: passages.map(({ text }) => (shown ? text : "")),
+      document: passages.map(({ text }) => (closed.has(fileId) ? "" : text)),
       metadata: passages.map(metadataOf),
     };
   });
-  const written = writtenTags(input, payload)
+  const written = tags
     .filter(({ number }) => !own.some((source) => source.number === number))
     .map(
       ({ number, name, resourceId, text }): Source => ({
         number: number || undefined,
         source: { id: resourceId, name },
-        document: [text],
+        document: [closed.has(resourceId) ? "" : text],
         metadata: [{ source: `${number} ${name}`, name, page: turn.pages.get(`${name} ${text}`) }],
       }),
     );
   return [...written, ...own];
+}
+
+/**
+ * Where a filter checks replies, a model's knowledge must not reach the user unchecked as citations. So if
+ * it has some that the user cannot open, these are all ids but those of files and collections that they can.
+ */
+async function closedAmong({ guarded, reader: { user, lent } }: Turn, ids: string[]): Promise<Set<string>> {
+  const closed = new Set<string>();
+  if (!guarded || !lent.length || !ids.length) return closed;
+  const open = await readableCollections({ user });
+  if (lent.every((id) => open.includes(id))) return closed;
+  for (const id of new Set(ids)) {
+    const file = await findFile(id);
+    if (!(file ? await mayReadFile({ user }, file) : open.includes(id))) closed.add(id);
+  }
+  return closed;
 }

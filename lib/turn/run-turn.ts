@@ -13,7 +13,7 @@ import type { Audience, ChatTurnInput, TurnResult } from "./types";
 /** One turn, for the browser and the API alike. Never rejects: every ending reaches `audience.end`. */
 export async function runTurn(input: ChatTurnInput, audience: Audience): Promise<Turn> {
   const turn = new Turn(input);
-  turn.trace.noteInput(input.body.messages);
+  turn.trace.noteInput(input.body, input.params);
   try {
     const result = await produceReply(turn, input, audience);
     turn.replyIsFinal = true;

@@ -7,7 +7,7 @@ import { describeErrors, validate, valuesForHost } from "@/lib/functions/valves"
 import type { Host } from "@/lib/hosts/host";
 import type { Done, Failure, Hook, HookCall, TurnContext, ValveKind } from "@/lib/hosts/protocol";
 import { type Lease, leaseHost, logFor } from "@/lib/hosts/supervisor";
-import { type OpenTurn, openTurn } from "@/lib/hosts/turns";
+import { type OpenTurn, openTurn, type TurnServices } from "@/lib/hosts/turns";
 import type { Body, Model } from "@/lib/sdk/types";
 import { lateServices, turnServices } from "./services";
 import type { Turn } from "./turn";
@@ -34,6 +34,7 @@ export class RunningFilter {
   /** The hook that is being called. */
   current: HookCall["hook"] | undefined;
   task: string | undefined;
+  readonly services: TurnServices;
   private readonly lease: Lease;
   private readonly open: OpenTurn;
   private host: Host | undefined;
@@ -48,7 +49,8 @@ export class RunningFilter {
   ) {
     this.lease = leaseHost(fn);
     const { user, waiting = [] } = turn.input;
-    this.open = openTurn(turnServices(turn, this), {
+    this.services = turnServices(turn, this);
+    this.open = openTurn(this.services, {
       userId: user.id,
       waiting: [...waiting, fn.id],
       lent: turn.reader.lent,

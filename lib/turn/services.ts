@@ -3,11 +3,11 @@ import { badRequest } from "@/lib/core/errors";
 import { isObject } from "@/lib/core/json";
 import type { Reader } from "@/lib/files/access";
 import { guardsReply } from "@/lib/functions/selection";
-import { REPLACING_EVENTS } from "@/lib/hosts/protocol";
+import { APPENDING_EVENTS, REPLACING_EVENTS } from "@/lib/hosts/protocol";
 import type { TurnServices } from "@/lib/hosts/turns";
 import { parse } from "@/lib/http/parse";
 import { reference, search } from "@/lib/retrieval/search";
-import { queryForm } from "@/lib/retrieval/shapes";
+import { metadataOf, queryForm } from "@/lib/retrieval/shapes";
 import type { Body, Chunk, UiEvent } from "@/lib/sdk/types";
 import type { RunningFilter } from "./running-filter";
 import { bodyShape } from "./shapes";
@@ -24,7 +24,7 @@ function textChange({ type, data }: UiEvent, messageId: string): TextChange | un
     type === "chat:outlet" && Array.isArray(data.messages) ? data.messages.filter(isObject) : [];
   const { content } = patched.find(({ id }) => id === messageId) ?? data;
   if (typeof content !== "string") return undefined;
-  if (type === "message" || type === "chat:message:delta") return { replace: false, content };
+  if (APPENDING_EVENTS.includes(type)) return { replace: false, content };
   const replaces = REPLACING_EVENTS.includes(type);
   return replaces ? { replace: true, content } : undefined;
 }
@@ -37,7 +37,7 @@ export function turnServices(turn: Turn, filter: RunningFilter): TurnServices {
     reader,
     async retrieve(given) {
       const found = await retrieveFor(reader, turn.metadata.get("files") ?? input.metadata.files, given);
-      for (const { name, text, page } of found) turn.pages.set(`${name} ${text}`, page);
+      for (const chunk of found) turn.pages.set(`${chunk.name} ${chunk.text}`, metadataOf(chunk).page);
       return found;
     },
     emit(given) {

@@ -1,8 +1,8 @@
 // What happened in a turn, step by step. Message text is noted only if the turn asks for it.
 import type { SluiceError } from "@/lib/core/errors";
-import { sameJson } from "@/lib/core/json";
+import { type JsonObject, omit, sameJson } from "@/lib/core/json";
 import type { Failure } from "@/lib/hosts/protocol";
-import type { Message } from "@/lib/sdk/types";
+import type { Body, Message } from "@/lib/sdk/types";
 
 export type Outcome = "running" | "unchanged" | "changed" | "done" | "refused" | "failed" | "stopped";
 
@@ -45,8 +45,8 @@ export class Trace {
   readonly startedAt = Date.now();
   /** How the reply ended, and when. */
   ending: Pick<Step, "outcome" | "problem" | "ms"> | undefined;
-  /** The messages that the turn began with, to try a function on. */
-  sample: Message[] | undefined;
+  /** The request that the turn began with, to try a function on. */
+  sample: { messages: Message[]; body: JsonObject } | undefined;
   private readonly began = performance.now();
   private room = MAX_TEXT;
 
@@ -56,9 +56,11 @@ export class Trace {
     return performance.now() - this.began;
   }
 
-  noteInput(messages: Message[]): void {
-    const text = this.detail === "text" && JSON.stringify(messages);
-    if (text && text.length < MAX_TEXT / 2) this.sample = JSON.parse(text);
+  noteInput(given: Body, params: JsonObject | undefined): void {
+    if (this.detail !== "text") return;
+    const body = { ...omit(given, ["model", "messages", "stream", "features"]), params };
+    const text = JSON.stringify({ messages: given.messages, body });
+    if (text.length < MAX_TEXT / 2) this.sample = JSON.parse(text);
   }
 
   begin(kind: Step["kind"], name: string, fn?: string, task?: string): Step {

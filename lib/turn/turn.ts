@@ -1,6 +1,6 @@
 import { badRequest, SluiceError } from "@/lib/core/errors";
 import type { JsonObject } from "@/lib/core/json";
-import type { Reader } from "@/lib/files/access";
+import { lendable, type Reader } from "@/lib/files/access";
 import { countCalls } from "@/lib/functions/health";
 import { allFunctions, byRunOrder, type StoredFunction } from "@/lib/functions/registry";
 import { guardsReply, holdsReply, selectFilters } from "@/lib/functions/selection";
@@ -152,7 +152,8 @@ export class Turn {
   private async joinModel(model: string | ResolvedModel, selected: string[]): Promise<void> {
     const { user, waiting = [] } = this.input;
     this.model = typeof model === "string" ? await resolveModel(user, model) : model;
-    this.reader.lent.push(...(this.model.record?.meta.knowledge?.map(({ id }) => id) ?? []));
+    const knowledge = this.model.record?.meta.knowledge;
+    if (knowledge?.length) this.reader.lent.push(...(await lendable(knowledge.map(({ id }) => id))));
     const present = [...waiting, ...this.chain.map(({ fn }) => fn.id)];
     const joining = selectFilters(this.functions, this.model.record?.meta.filterIds ?? [], selected)
       .filter((fn) => !present.includes(fn.id))

@@ -6,6 +6,8 @@ import { messageShape } from "@/lib/turn/shapes";
 export const sampleShape = z.object({
   messages: z.array(messageShape).min(1),
   model: z.string().min(1).default("echo"),
+  /** The request's other fields, such as `tool_ids`, `files` and `params`. */
+  body: z.looseObject({ params: z.looseObject({}).optional() }).default({}),
   /** With the model's other filters, and not alone. */
   chain: z.boolean().default(false),
   /** The toggleable ones among them. By default, the model's defaults. */

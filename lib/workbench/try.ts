@@ -68,6 +68,7 @@ async function inputFor(
   functions: StoredFunction[],
 ): Promise<ChatTurnInput> {
   const { model, messages } = sample;
+  const { params, ...fields } = sample.body;
   const defaults = (await allModelRecords()).get(model)?.meta.defaultFilterIds ?? [];
   const transcript = messages.map((message, i) => toOutletMessage(message, `message-${i}`));
   const chatId = `local:${randomUUID()}`;
@@ -78,11 +79,12 @@ async function inputFor(
     filterIds: [...new Set([...(sample.filter_ids ?? defaults), ...(fn.shape.toggle ? [fn.id] : [])])],
     chatId,
     messageId: "reply",
-    metadata,
+    metadata: { ...metadata, tool_ids: fields.tool_ids ?? [] },
     detail: "text",
     trial: { functions, userValves: { [fn.id]: sample.user_valves } },
     respond: responderFor(sample),
-    body: { model, messages, stream: true, features: metadata.features },
+    params,
+    body: { stream: true, features: metadata.features, ...fields, model, messages },
     transcript: () => transcript,
   };
 }

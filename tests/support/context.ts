@@ -9,6 +9,7 @@ export function contextFor(filter: Filter, { valves = {}, userValves = {}, ...re
     user: { id: "user-1", role: "user" },
     model: { id: "alpha", owned_by: "openai" },
     state: {},
+    salt: "salt",
     store: { get: async (key) => stored.get(key), set: async (key, value) => void stored.set(key, value) },
     ...rest,
   };

@@ -40,6 +40,7 @@ const CONTEXT: Usage<sdk.Context> = {
   retrieve: "(query, { k, files }): Promise<Chunk[]>",
   signal: "AbortSignal",
   state: "object",
+  salt: "string",
   store: "Store",
   task: "string | undefined",
   user: "User",

@@ -1,6 +1,6 @@
 // Open WebUI keeps reasoning and tool calls inside a message's text, as <details> elements, or beside it in `output`.
 import { z } from "zod";
-import { tryParse } from "@/lib/core/json";
+import { isObject, tryParse } from "@/lib/core/json";
 import { listOf, maybe, text } from "@/lib/core/lenient";
 import type { Part } from "../message";
 
@@ -69,7 +69,8 @@ const outputItem = z.object({
   name: text,
   call_id: maybe(z.string()),
   arguments: text,
-  output: texts,
+  code: text,
+  output: z.preprocess((given) => (isObject(given) ? JSON.stringify(given) : given), texts),
 });
 
 export function fromOutput(output: unknown): Part[] {
@@ -77,6 +78,8 @@ export function fromOutput(output: unknown): Part[] {
   return items.flatMap((item, i): Part[] => {
     if (item.type === "message") return item.content ? [{ type: "text", text: item.content }] : [];
     if (item.type === "reasoning") return [{ type: "reasoning", text: item.content || item.summary }];
+    if (item.type === "open_webui:code_interpreter")
+      return [toolPart(i, "code_interpreter", item.code, item.output)];
     if (item.type !== "function_call") return [];
     const result = items.find((one) => one.type === "function_call_output" && one.call_id === item.call_id);
     return [toolPart(i, item.name, item.arguments, result?.output ?? "")];

@@ -16,9 +16,15 @@ export async function exportChat(chat: Chat, { images = false } = {}): Promise<J
   const all = await loadMessages(id);
   const children = childrenIn(all);
   const messages = new Map<string, JsonObject>();
-  for (const { message } of all) {
+  for (const { message, admitted, filtered, withheldImages } of all) {
     const files = images && message.files ? await withImages(userId, message.files) : message.files;
-    messages.set(message.id, { ...toExported(message), files, childrenIds: children.get(message.id) ?? [] });
+    const sluice = { admitted, filtered, withheldImages };
+    messages.set(message.id, {
+      ...toExported(message),
+      sluice,
+      files,
+      childrenIds: children.get(message.id) ?? [],
+    });
   }
   return {
     id,

@@ -31,12 +31,16 @@ export async function importChats(
 /** A message that got no answer may have been refused, so it stays out of what later turns send. */
 function rowsOf(chat: ReadChat & { id: string }): (typeof messages.$inferInsert)[] {
   const answered = new Set(chat.messages.filter(contentOf).map(({ parentId }) => parentId));
-  return chat.messages.map((data) => ({
-    chatId: chat.id,
-    id: data.id,
-    data,
-    admitted: answered.has(data.id),
-  }));
+  return chat.messages.map((data) => {
+    const known = chat.verdicts.get(data.id);
+    return {
+      chatId: chat.id,
+      id: data.id,
+      data,
+      admitted: known?.admitted ?? answered.has(data.id),
+      filtered: known && { text: known.filtered, images: known.withheldImages },
+    };
+  });
 }
 
 /** As files, so that a model is sent them again and the message stays small. */

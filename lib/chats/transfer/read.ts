@@ -14,7 +14,13 @@ import { fromContent, fromOutput, texts } from "./content";
 export interface ReadChat extends Omit<Chat, "id" | "userId" | "unindexed"> {
   /** A parent comes before its children. */
   messages: ChatMessage[];
+  /** By message, in an export by Sluice. */
+  verdicts: Map<string, Verdict>;
 }
+
+/** What the filters made of a message. */
+const verdict = z.object({ admitted: flag, filtered: maybe(z.string()), withheldImages: listOf(words) });
+type Verdict = z.infer<typeof verdict>;
 
 /** Seconds, though some fields of an export have milliseconds. */
 const time = maybe(
@@ -37,6 +43,7 @@ const exportedMessage = z.object({
   usage: maybe(z.looseObject({})),
   statusHistory: listOf(status),
   sources: listOf(source),
+  sluice: maybe(verdict),
   files: listOf(z.object({ type: text, url: text, name: maybe(words) })),
 });
 type Exported = z.infer<typeof exportedMessage>;
@@ -65,6 +72,11 @@ export function readChat(item: JsonObject): ReadChat {
     createdAt: new Date(createdAt * 1000),
     updatedAt: new Date((time.parse(item.updated_at ?? chat.update_time) ?? last.timestamp) * 1000),
     messages,
+    verdicts: new Map(
+      given.flatMap(({ id, role, sluice }) =>
+        sluice && (role === "user" || role === "assistant") ? [[ids.get(id) ?? "", sluice]] : [],
+      ),
+    ),
   };
 }
 

@@ -43,6 +43,8 @@ async function read(name: string, bytes: Buffer): Promise<Page[]> {
         : "It is in an old Office format. Save it as DOCX, PDF or CSV.",
     );
   }
+  if (start.startsWith("{\\rtf"))
+    throw new Error("It is in Rich Text Format. Save it as DOCX, PDF or plain text.");
   if (/\.(pdf|docx)$/i.test(name)) throw new Error("It is damaged, or is not what its name says.");
   if (/\.(heic|avif|tiff?|bmp|png|jpe?g|gif|webp|mp[34]|mov|wav|gz|exe)$/i.test(name))
     throw new Error(`It is damaged, or of a kind that is not supported. ${KINDS}`);
@@ -79,7 +81,8 @@ async function readPdf(bytes: Buffer): Promise<Page[]> {
     });
   if (!text.some((page) => page.trim()))
     throw new Error("It has no text, and may be a scan. Run text recognition (OCR) on it first.");
-  return text.map((page, i) => ({ page: i + 1, text: page }));
+  // So that the model does not take the rest for all of it.
+  return text.map((page, i) => ({ page: i + 1, text: page.trim() ? page : "[No text: blank, or a scan]" }));
 }
 
 async function readDocx(name: string, buffer: Buffer): Promise<string> {
@@ -110,7 +113,11 @@ async function readHtml(html: string): Promise<string> {
     selectors: [
       { selector: "a", options: { ignoreHref: true } },
       { selector: "img", format: "skip" },
-      { selector: "tr", format: "block", options: { leadingLineBreaks: 1, trailingLineBreaks: 1 } },
+      ...["tr", "dt", "dd", "summary", "details", "figcaption", "caption", "address"].map((selector) => ({
+        selector,
+        format: "block",
+        options: { leadingLineBreaks: 1, trailingLineBreaks: 1 },
+      })),
       ...["td", "th"].flatMap((cell) => [
         { selector: cell, format: "cell" },
         { selector: `${cell} > p`, format: "inline" },

@@ -14,6 +14,7 @@ async function perform(call: Call & { id: number }): Promise<Omit<Done, "type" |
     case "options":
       return {};
     case "load":
+      program.salt = call.salt;
       return { value: await program.load(call.source) };
     case "describe":
       return { value: await program.describe() };

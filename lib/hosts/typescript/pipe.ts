@@ -27,13 +27,16 @@ export class RunningPipe {
   private ending: { error?: unknown } | undefined;
   private stopped = false;
   private wakeReader = (): void => {};
-  private wakeWriter = (): void => {};
+  private readonly writers: (() => void)[] = [];
 
   constructor(start: () => PipeResult | Promise<PipeResult>) {
-    this.produce(start).then(
-      () => this.end({}),
-      (error) => this.end({ error }),
-    );
+    // Later, so that the turn has this object by the time that the pipe emits.
+    Promise.resolve()
+      .then(() => this.produce(start))
+      .then(
+        () => this.end({}),
+        (error) => this.end({ error }),
+      );
   }
 
   /** Waits for a piece or the end. A failure is thrown after the pieces before it. */
@@ -48,14 +51,31 @@ export class RunningPipe {
     const failed = this.ending && "error" in this.ending;
     if (failed && !this.pieces.length) throw this.ending?.error;
     this.length = 0;
-    this.wakeWriter();
+    this.wakeWriters();
     return { pieces: this.pieces.splice(0), done: Boolean(this.ending) && !failed };
   }
 
   stop(): void {
     this.stopped = true;
     this.end({});
-    this.wakeWriter();
+    this.wakeWriters();
+  }
+
+  get running(): boolean {
+    return !this.ending;
+  }
+
+  /** Resolves once there is room for more. */
+  async add(piece: Piece): Promise<void> {
+    this.pieces.push(piece);
+    this.length += typeof piece === "string" ? piece.length : JSON.stringify(piece).length;
+    this.wakeReader();
+    const full = this.pieces.length >= PIPE_AHEAD.pieces || this.length >= PIPE_AHEAD.characters;
+    if (full && !this.stopped) await new Promise<void>((resolve) => this.writers.push(resolve));
+  }
+
+  private wakeWriters(): void {
+    for (const wake of this.writers.splice(0)) wake();
   }
 
   private end(ending: { error?: unknown }): void {
@@ -65,17 +85,7 @@ export class RunningPipe {
 
   private async produce(start: () => PipeResult | Promise<PipeResult>): Promise<void> {
     for await (const piece of piecesOf(await start())) {
-      this.pieces.push(piece);
-      this.length += typeof piece === "string" ? piece.length : JSON.stringify(piece).length;
-      this.wakeReader();
-      if (
-        !this.stopped &&
-        (this.pieces.length >= PIPE_AHEAD.pieces || this.length >= PIPE_AHEAD.characters)
-      ) {
-        await new Promise<void>((resolve) => {
-          this.wakeWriter = resolve;
-        });
-      }
+      await this.add(piece);
       if (this.stopped) return;
     }
   }

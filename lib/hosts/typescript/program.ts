@@ -50,6 +50,7 @@ const definition = z.looseObject({
 /** The one function that this host runs. */
 class Program {
   filter: Filter & Partial<Pipe & Action> & { type?: FunctionType } = {};
+  salt = "";
   private code = "";
   private map: SourceMap | undefined;
 

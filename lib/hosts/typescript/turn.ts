@@ -1,6 +1,6 @@
 import type { Context, Store } from "../../sdk/filter";
 import type { Metadata, Model } from "../../sdk/types";
-import { type HookCall, REPLACING_EVENTS, type TurnContext } from "../protocol";
+import { APPENDING_EVENTS, type HookCall, REPLACING_EVENTS, type TurnContext } from "../protocol";
 import { flush, request, send } from "./channel";
 import { LiveMetadata } from "./live-metadata";
 import type { RunningPipe } from "./pipe";
@@ -36,10 +36,15 @@ export class Turn {
       model: {} as Model,
       metadata: this.metadata.values as Metadata,
       task: undefined,
+      salt: program.salt,
       state: {},
       store,
       emit: async (event) => {
-        if (!watched && !REPLACING_EVENTS.includes(event?.type)) return;
+        const replaces = REPLACING_EVENTS.includes(event?.type);
+        // A pipe's text keeps its order and its pace, whichever way it comes.
+        if (this.pipe?.running && (replaces || APPENDING_EVENTS.includes(event?.type)))
+          return this.pipe.add({ event: JSON.parse(JSON.stringify(event)) });
+        if (!watched && !replaces) return;
         send({ type: "request", turn, method: "emit", args: [event] });
         flush();
       },

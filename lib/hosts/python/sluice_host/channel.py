@@ -20,6 +20,7 @@ FLUSH_LENGTH = 1024 * 1024
 
 #: An outlet can redact with one of these, so they are sent also when nobody is watching.
 REPLACING_EVENTS = ("replace", "chat:message", "chat:completion", "chat:outlet")
+APPENDING_EVENTS = ("message", "chat:message:delta")
 
 encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=to_jsonable_python).encode
 

@@ -75,7 +75,11 @@ class RunningPipe:
             raise error
         return {"pieces": pieces, "done": self.task.done() and not error}
 
-    async def _add(self, piece: object) -> None:
+    def runs_here(self) -> bool:
+        """A thread of the pipe's may have a loop of its own."""
+        return not self.task.done() and asyncio.get_running_loop() is self.task.get_loop()
+
+    async def add(self, piece: object) -> None:
         self._pieces.append(piece)
         self._length += len(str(piece))
         self._ready.set()
@@ -96,17 +100,17 @@ class RunningPipe:
             try:
                 async with aclosing(_items(result.body_iterator, inline)) as items:
                     async for item in items:
-                        await self._add({"body": item if isinstance(item, str) else decode(item)})
+                        await self.add({"body": item if isinstance(item, str) else decode(item)})
             finally:
                 # Pipes close their HTTP sessions in this.
                 if result.background:
                     await result.background()
         elif isinstance(getattr(result, "body", None), bytes):
-            await self._add({"body": result.body.decode(errors="replace")})
+            await self.add({"body": result.body.decode(errors="replace")})
         elif isinstance(result, AsyncIterable | Iterator):
             async with aclosing(_items(result, inline)) as items:
                 async for item in items:
                     if item is not None:
-                        await self._add(_piece(item))
+                        await self.add(_piece(item))
         elif result is not None:
-            await self._add(_piece(result))
+            await self.add(_piece(result))

@@ -1,6 +1,7 @@
 """What this host keeps for one turn, and the reserved arguments that are made from it."""
 
 import asyncio
+import json
 from contextvars import ContextVar
 from functools import cached_property
 from typing import Any
@@ -100,9 +101,12 @@ class Turn:
         return build and build(self._context["request"], self.number, self.metadata.values)
 
     async def _emit(self, event: Json) -> None:
-        if self._context["watched"] or (
-            isinstance(event, dict) and event.get("type") in channel.REPLACING_EVENTS
-        ):
+        kind = event.get("type") if isinstance(event, dict) else None
+        replaces = kind in channel.REPLACING_EVENTS
+        # A pipe's text keeps its order and its pace, whichever way it comes.
+        if self.pipe and (replaces or kind in channel.APPENDING_EVENTS) and self.pipe.runs_here():
+            await self.pipe.add({"event": json.loads(channel.encode(event))})
+        elif replaces or self._context["watched"]:
             channel.tell(self.number, "emit", event)
 
     async def _ask(self, event: Json) -> object:

@@ -27,7 +27,12 @@ def get_sources_from_items(
             "retrieve", {"query": "\n".join(queries), "files": files, "k": k}, request
         )
         metadata = [
-            {"source": one["fileId"], "file_id": one["fileId"], "name": one["name"], "page": one.get("page")}
+            {
+                "source": one["fileId"],
+                "file_id": one["fileId"],
+                "name": one["name"],
+                "page": one["page"] - 1 if "page" in one else None,
+            }
             for one in chunks
         ]
         if chunks:
