@@ -1,7 +1,7 @@
 // Measures the chat page in Chromium, on the embedded database or on the empty one that BENCH_DATABASE_URL names.
 import { gzipSync } from "node:zlib";
-import { type BrowserContext, chromium, type Page } from "@playwright/test";
-import { findChromium } from "../e2e/support/chromium";
+import type { BrowserContext, Page } from "@playwright/test";
+import { withBrowser } from "./browser";
 import { percentile, timesOf } from "./measure";
 import { type Setup, withSluice } from "./sluice";
 import { section, words } from "./text";
@@ -137,18 +137,12 @@ async function manyChats({ post, get }: Setup): Promise<void> {
 }
 
 await withSluice(async (setup) => {
-  const { sluice, token } = setup;
   const only = process.argv[2];
   if (only !== "search") {
-    const browser = await chromium.launch({ executablePath: findChromium() });
-    const context = await browser.newContext({ baseURL: sluice.url, viewport: { width: 1440, height: 900 } });
-    await context.addCookies([{ name: "token", value: token, url: sluice.url }]);
-    try {
+    await withBrowser(setup, async (context) => {
       console.log(`The chat page first loads ${await firstLoad(await context.newPage())} of gzipped script.`);
       await longChat(setup, context);
-    } finally {
-      await browser.close();
-    }
+    });
     const [short, long] = await Promise.all([bytesFor(setup, 300), bytesFor(setup, 3000)]);
     console.log(`A reply of 3,000 chunks sends ${(long / short).toFixed(1)} times the bytes of one of 300.`);
   }

@@ -28,9 +28,11 @@ async function sendMarkdown(response: ServerResponse, chunks: number): Promise<v
   response.end(END);
 }
 
-function sendCall(response: ServerResponse, name: string): void {
+function sendCall(response: ServerResponse, name: string, round: number): void {
   const delta = {
-    tool_calls: [{ index: 0, id: "call", type: "function", function: { name, arguments: "{}" } }],
+    tool_calls: [
+      { index: 0, id: "call", type: "function", function: { name, arguments: JSON.stringify({ round }) } },
+    ],
   };
   response.end(
     `${START}"choices":${JSON.stringify([{ index: 0, delta, finish_reason: "tool_calls" }])}}\n\ndata: [DONE]\n\n`,
@@ -57,8 +59,8 @@ listen(
     response.writeHead(200, { "content-type": "text/event-stream" });
     const markdown = /^markdown (\d+)/.exec(String(messages.at(-1)?.content));
     if (markdown) return sendMarkdown(response, Number(markdown[1]));
-    if (tools?.[0] && messages.filter(({ role }) => role === "tool").length < rounds)
-      return sendCall(response, tools[0].function.name);
+    const round = messages.filter(({ role }) => role === "tool").length;
+    if (tools?.[0] && round < rounds) return sendCall(response, tools[0].function.name, round);
     let sent = 0;
     const timer = gap ? setInterval(next, gap) : undefined;
     function next(): boolean {

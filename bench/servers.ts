@@ -25,11 +25,12 @@ export interface Api {
   token: string;
   post<T>(path: string, body: object): Promise<T>;
   get(path: string): Promise<Response>;
+  send(path: string, json: string): Promise<Response>;
 }
 
 /** Makes the first account. Sluice and Open WebUI have the same routes for this. */
 export async function signUp(url: string): Promise<Api> {
-  async function call(path: string, body?: object): Promise<Response> {
+  async function call(path: string, body?: object | string): Promise<Response> {
     const form = body instanceof FormData;
     const headers = {
       authorization: `Bearer ${api.token}`,
@@ -38,27 +39,40 @@ export async function signUp(url: string): Promise<Api> {
     const response = await fetch(url + path, {
       method: body ? "POST" : "GET",
       headers,
-      body: form ? body : JSON.stringify(body),
+      body: form || typeof body === "string" ? body : JSON.stringify(body),
     });
     if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
     return response;
   }
-  const api: Api = { token: "", get: call, post: async (path, body) => (await call(path, body)).json() };
+  const api: Api = {
+    token: "",
+    get: call,
+    send: call,
+    post: async (path, body) => (await call(path, body)).json(),
+  };
   const account = { name: "Bench", email: "bench@example.com", password: "benchmark" };
   api.token = (await api.post<Api>("/api/v1/auths/signup", account)).token;
   return api;
 }
 
+export async function addFunction(
+  { post }: Api,
+  id: string,
+  content: string,
+  toggles: string[],
+): Promise<void> {
+  await post("/api/v1/functions/create", { id, name: id, content, meta: {} });
+  for (const toggle of toggles) await post(`/api/v1/functions/id/${id}/${toggle}`, {});
+}
+
 async function withChain(command: string[], env: Record<string, string>, chain: Chain): Promise<Running> {
   const first = await start(command, env);
-  const { post, token } = await signUp(first.url);
-  for (const [i, content] of CHAINS[chain].entries()) {
-    await post("/api/v1/functions/create", { id: `f${i}`, name: `F${i}`, content, meta: {} });
-    for (const toggle of ["toggle", "toggle/global"]) await post(`/api/v1/functions/id/f${i}/${toggle}`, {});
-  }
+  const api = await signUp(first.url);
+  for (const [i, content] of CHAINS[chain].entries())
+    await addFunction(api, `f${i}`, content, ["toggle", "toggle/global"]);
   await first.stop();
   const child = await start(command, env);
-  const headers = { authorization: `Bearer ${token}` };
+  const headers = { authorization: `Bearer ${api.token}` };
   return {
     child,
     endpoint: { url: `${child.url}/api/chat/completions`, headers, filtered: chain !== "none" },

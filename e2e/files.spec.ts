@@ -94,3 +94,25 @@ test("a collection is made, filled, shared, picked with # and attached to a mode
   await expect(admin.getByText(/^([1-9]\d*) of \1 passages are embedded/)).toBeVisible();
   await world.admin.call("/api/v1/retrieval/embedding", { model: null });
 });
+
+test("a draft comes along into a temporary chat, and an edit can take a file off", async ({
+  world,
+  signedIn,
+}) => {
+  const page = await signedIn(world.user);
+  await page.getByLabel("Message").fill("Read this");
+  for (const pressed of ["true", "false"]) {
+    await button(page, "Temporary chat").click();
+    await expect(button(page, "Temporary chat")).toHaveAttribute("aria-pressed", pressed);
+    await expect(page.getByLabel("Message")).toHaveValue("Read this");
+  }
+  await page
+    .locator("input[type=file]")
+    .setInputFiles({ name: "a.txt", mimeType: "text/plain", buffer: Buffer.from("Notes") });
+  await expect(page.getByRole("list", { name: "Attachments" })).toHaveText("a.txt");
+  await say(page, "Read this");
+  await button(page, "Edit").click();
+  await button(page, "Remove a.txt").click();
+  await page.getByRole("article").getByRole("textbox").press("Enter");
+  await expect.poll(() => world.provider.last.messages).toEqual([{ role: "user", content: "Read this" }]);
+});

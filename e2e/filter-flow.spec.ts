@@ -178,13 +178,13 @@ test("the chat's controls work by keyboard", async ({ world, signedIn }) => {
     for (const key of keys) await page.keyboard.press(key);
   };
   await expect(page.getByLabel("Message")).toBeFocused();
-  await press("Shift+Tab", "Shift+Tab", "Enter");
+  await press("Shift+Tab", "Shift+Tab", "Shift+Tab", "Enter");
   await expect(page.getByRole("option", { name: "alpha" })).toBeVisible();
   await press("ArrowDown", "Enter");
   await expect(modelPicker(page)).toHaveText("beta");
   await expect(modelPicker(page)).toBeFocused();
 
-  await press("Tab", "Tab", "Tab", "Tab", "Enter");
+  await press("Tab", "Tab", "Tab", "Tab", "Tab", "Enter");
   await expect(page.getByRole("switch", { name: "Translate" })).toBeFocused();
   await press("Space", "Escape");
   await expect(button(page, "Integrations")).toBeFocused();

@@ -114,6 +114,11 @@ for (const [width, colorScheme, locale] of [
     await page.getByRole("button", { name: "book_leave" }).click();
     await expect(page.locator("pre code span[style]").first()).toBeVisible();
     await check("chat");
+    await checkOpened(
+      "trace",
+      button(page, t("traces.one")),
+      page.getByRole("button", { name: /^Handbook/ }).and(page.locator("[role=dialog] *")),
+    );
     await say(page, "And what about my salary?");
     await check("refusal");
     if (width < 400) await checkOpened("sidebar", button(page, t("sidebar.open")));
@@ -148,10 +153,11 @@ for (const [width, colorScheme, locale] of [
       ["function-editor", "functions/edit?id=policy", "defineFilter"],
       ["toolkit-editor", "tools/edit?id=leave", "book_leave"],
       ["tools", "tools", "Leave"],
+      ["traces", "traces", "desk"],
       ["connections", "connections", t("connections.modelCount", { count: 2 })],
     ]) {
       await page.goto(`/admin/${path}`);
-      await expect(page.getByText(ready).first()).toBeVisible();
+      await expect(page.getByRole("main").getByText(ready).first()).toBeVisible();
       await check(name);
     }
     await checkOpened("connection", button(page, t("connections.add")));
@@ -165,7 +171,21 @@ for (const [width, colorScheme, locale] of [
     await page.goto("/admin/tools");
     await checkOpened("tool-server", button(page, t("servers.add")));
 
+    await page.goto("/admin/functions/edit?id=policy");
+    for (const tab of ["revisions", "cases", "try"]) {
+      await page.getByRole("tab", { name: t(`workbench.${tab}`) }).click();
+      if (tab === "try") await button(page, t("workbench.run")).click();
+      if (tab === "try")
+        await page
+          .getByRole("region", { name: t("workbench.result") })
+          .getByRole("figure")
+          .last()
+          .scrollIntoViewIfNeeded();
+      await check(`workbench-${tab}`);
+    }
+
     await page.goto("/admin/functions");
+    await checkOpened("gallery", button(page, t("functions.gallery")), page.getByRole("dialog").getByRole("listitem").first());
     await checkOpened(
       "functions",
       button(page, t("common.moreFor", { name: "Policy" })),
@@ -182,7 +202,8 @@ for (const [width, colorScheme, locale] of [
     await expect(page.getByRole("dialog")).toContainText("defineFilter");
     await check("import");
 
-    await page.context().clearCookies();
+    await page.goto("about:blank");
+ await page.context().clearCookies();
     await page.goto("/login");
     await check("login");
   });

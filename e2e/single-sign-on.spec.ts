@@ -42,6 +42,8 @@ test.afterAll(async () => {
 });
 
 async function signOn(page, login: string) {
+  // An open page would notice that its session is gone, and go to the sign-in page by itself.
+  await page.goto("about:blank");
   await page.context().clearCookies();
   await page.goto(world.server.url);
   await page.getByRole("button", { name: "Continue with Company" }).click();

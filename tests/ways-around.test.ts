@@ -229,8 +229,8 @@ describe("history and titles", () => {
     await world.filter("f", ts(hooks));
     expect((await world.user.chat("Hi")).reply).toMatchObject({ model: "alpha", routedTo: "beta" });
     await expect
-      .poll(() => provider.calls[1]?.body)
-      .toMatchObject({ model: "beta", task: "title_generation" });
+      .poll(() => provider.calls.at(-1)?.body)
+ .toMatchObject({ model: "beta", task: "title_generation" });
     await expect
       .poll(() => world.log("f"))
       .toEqual(["inlet", "request undefined", "outlet", "request title_generation"]);

@@ -129,6 +129,8 @@ export class World {
     for (const { id } of await this.admin.call("/api/v1/tools/servers"))
       await this.admin.delete(`/api/v1/tools/servers/id/${id}`);
     await this.admin.call("/api/v1/models/sync", { models: [] });
+    // A title may have been asked for meanwhile.
+    this.provider.reset();
   }
 
   async stop() {
