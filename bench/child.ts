@@ -66,13 +66,16 @@ export async function start(
   return { url, process: child, readyMs: performance.now() - began, stop };
 }
 
+export function childrenOf(pid: number | string | undefined): string[] {
+  return readdirSync(`/proc/${pid}/task`).flatMap(
+    (task) => readFileSync(`/proc/${pid}/task/${task}/children`, "utf8").match(/\d+/g) ?? [],
+  );
+}
+
 /** Sums something that Linux reports over a process and all that it has started. */
 function overTree(pid: number | string | undefined, read: (folder: string) => number): number {
   try {
-    const children = readdirSync(`/proc/${pid}/task`).flatMap(
-      (task) => readFileSync(`/proc/${pid}/task/${task}/children`, "utf8").match(/\d+/g) ?? [],
-    );
-    return children.reduce((sum, child) => sum + overTree(child, read), read(`/proc/${pid}`));
+    return childrenOf(pid).reduce((sum, child) => sum + overTree(child, read), read(`/proc/${pid}`));
   } catch {
     return 0;
   }

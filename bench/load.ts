@@ -19,6 +19,9 @@ export interface Endpoint {
 const CONTENT = /"content": ?"([^"]*)"/g;
 const SENT = /"sent": ?([\d.]+)/;
 
+/** A reply that was right as far as it went, and ended with an error that names a filter. */
+export class BrokenOff extends Error {}
+
 /** Sends streamed turns to one server, and checks each reply. */
 export class Load {
   /** The most replies that the chain's outlet has been said to have seen. */
@@ -70,9 +73,10 @@ export class Load {
     const [, count = "#"] = /(\d+) replies/.exec(reply) ?? [];
     this.outletCount = Math.max(this.outletCount, Number(count) || 0);
     if (!this.expected.has(chunks)) this.expected.set(chunks, expectedReply(chunks, filtered));
-    if (reply.replace(`${count} replies`, "# replies") !== this.expected.get(chunks))
-      throw new Error(`A reply was wrong: ${(reply || raw).slice(0, 300)}`);
-    return first;
+    const [got, expected = ""] = [reply.replace(`${count} replies`, "# replies"), this.expected.get(chunks)];
+    if (got === expected) return first;
+    if (expected.startsWith(got) && /"code":"filter_/.test(raw)) throw new BrokenOff(raw.slice(-300));
+    throw new Error(`A reply was wrong: ${(reply || raw).slice(0, 300)}`);
   }
 
   /** Keeps `callers` turns going for `ms`, and gives how many there were and the seconds that they took. */
@@ -89,11 +93,12 @@ export class Load {
   /** Runs streams that start evenly over `rampMs`, as real ones would not in step, and gives their chunks' delays. */
   async streams(count: number, shape: Shape, rampMs: number): Promise<number[]> {
     const delays: number[] = [];
-    await Promise.all(
+    const ends = await Promise.allSettled(
       Array.from({ length: count }, (_, i) =>
         sleep((i * rampMs) / count).then(() => this.turn(shape, delays)),
       ),
     );
+    for (const end of ends) if (end.status === "rejected") throw end.reason;
     return delays;
   }
 

@@ -38,7 +38,11 @@ async function firstToken(load: Load): Promise<[number, number]> {
 /** Quadruples the number of streams until their chunks come late, and then narrows it down to a tenth. */
 async function streamsHeld(load: Load): Promise<number> {
   const holds = async (count: number): Promise<boolean> =>
-    percentile(await load.streams(count, { ...PACED, chunks: 200 }, RAMP_MS), 99) < MAX_DELAY_MS;
+    load.streams(count, { ...PACED, chunks: 200 }, RAMP_MS).then(
+      (delays) => percentile(delays, 99) < MAX_DELAY_MS,
+      // A server that drops connections does not hold them. A wrong reply has no code, and ends the run.
+      (error) => (error.code ? false : Promise.reject(error)),
+    );
   let [held, failed] = [0, 50];
   for (; await holds(failed); failed *= 4) held = failed;
   for (let i = 0; i < 4; i++) {

@@ -1,17 +1,20 @@
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 
-const SOURCES = ["app", "bin", "components", "db", "lib", "messages", "next.config.ts", "package-lock.json"];
+const SOURCES = ["app", "bin", "components", "db", "lib", "messages", "next.config.js", "package-lock.json"];
 
 /** Compiles what runs outside Next's bundle: the server's entry, the database thread, the host and the file reader. */
 export async function buildPrograms() {
   const esbuild = await import("esbuild");
+  const dist = join(root, "dist");
+  for (const name of existsSync(dist) ? readdirSync(dist) : [])
+    if (name !== "bench") rmSync(join(dist, name), { recursive: true });
   /** @type {import("esbuild").BuildOptions} */
   const shared = { absWorkingDir: root, bundle: true, platform: "node", format: "esm", target: "node20" };
   await Promise.all([
@@ -19,6 +22,7 @@ export async function buildPrograms() {
       ...shared,
       entryPoints: {
         serve: "lib/server/serve.ts",
+        commands: "lib/server/commands.ts",
         "database-thread": "db/embedded/thread.ts",
         "database-create": "db/embedded/create.ts",
       },
@@ -44,6 +48,8 @@ export async function buildPrograms() {
 
 /** Makes the production build, unless the one on disk came from these very sources. */
 export async function buildIfNeeded() {
+  // An installed package comes built, and without its pages' sources.
+  if (!existsSync(join(root, "app"))) return;
   const stampFile = join(root, ".next", "sluice-sources");
   const stamp = hashSources();
   const built = existsSync(stampFile) && existsSync(join(root, "dist", "serve.js"));

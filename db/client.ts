@@ -6,6 +6,8 @@ export interface OpenDatabase {
   db: Database;
   /** Tells the other Sluice processes on this database that a topic has changed. */
   announce(topic: string): Promise<void>;
+  /** Sends texts of under 8,000 bytes to all of them, this one too. They arrive together and in order. */
+  broadcast(texts: string[]): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -156,6 +156,15 @@ export const traces = pgTable(
   ],
 );
 
+export const audit = pgTable("audit", {
+  id: bigserial({ mode: "number" }).primaryKey(),
+  author: text().notNull(),
+  action: text().notNull(),
+  subject: text().notNull(),
+  detail: text().notNull(),
+  createdAt: time(),
+});
+
 export const userValves = pgTable(
   "user_valves",
   {

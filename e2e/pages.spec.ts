@@ -154,6 +154,7 @@ for (const [width, colorScheme, locale] of [
       ["toolkit-editor", "tools/edit?id=leave", "book_leave"],
       ["tools", "tools", "Leave"],
       ["traces", "traces", "desk"],
+      ["audit", "audit", t("audit.actions.modelSaved", { subject: "desk" })],
       ["connections", "connections", t("connections.modelCount", { count: 2 })],
     ]) {
       await page.goto(`/admin/${path}`);
@@ -185,7 +186,11 @@ for (const [width, colorScheme, locale] of [
     }
 
     await page.goto("/admin/functions");
-    await checkOpened("gallery", button(page, t("functions.gallery")), page.getByRole("dialog").getByRole("listitem").first());
+    await checkOpened(
+      "gallery",
+      button(page, t("functions.gallery")),
+      page.getByRole("dialog").getByRole("listitem").first(),
+    );
     await checkOpened(
       "functions",
       button(page, t("common.moreFor", { name: "Policy" })),
@@ -203,7 +208,7 @@ for (const [width, colorScheme, locale] of [
     await check("import");
 
     await page.goto("about:blank");
- await page.context().clearCookies();
+    await page.context().clearCookies();
     await page.goto("/login");
     await check("login");
   });

@@ -117,11 +117,6 @@ describe("errors", () => {
     });
   });
 
-  test("a request past the limit is refused", async () => {
-    const answer = await world.user.complete("x".repeat(33 * 1024 * 1024));
-    expect(answer).toMatchObject({ status: 413, detail: expect.stringContaining("32 MB") });
-  });
-
   test("a request just under the limit passes a filter", async () => {
     await world.filter("length", ts(`inlet(body) { body.size = body.messages[0].content.length; }`));
     expect((await world.user.complete("x".repeat(30 * 1024 * 1024))).text).toBe("Hello there");

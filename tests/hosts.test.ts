@@ -1,13 +1,10 @@
-import { spawnSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
+import { isRunning } from "./support/processes";
 import { sharedWorld } from "./support/shared-world";
 import { FUNCTIONS, LANGUAGES, py, ts } from "./support/world";
 
 const world = sharedWorld({ FUNCTION_MEMORY_MB: "256" });
 const { provider } = world;
-
-const isRunning = (pid: number) =>
-  /^\s*[^Z\s]/.test(spawnSync("ps", ["-o", "stat=", "-p", String(pid)]).stdout.toString());
 
 const FAULTS = {
   typescript: {

@@ -79,22 +79,3 @@ test("a wrong setting is named", async () => {
   world = new World();
   await expect(world.startEmpty({ PORT: "eighty" })).rejects.toThrow(/Sluice cannot start\. PORT:/);
 });
-
-test.runIf(process.env.TEST_DATABASE_URL)(
-  "a change on one server reaches another on the same database",
-  async () => {
-    world = await new World().start({ AUTH_SECRET: "shared" });
-    const second = await new Server({
-      ...world.server.env,
-      DATA_DIR: join(world.server.env.DATA_DIR, "second"),
-    }).start();
-    const user = Object.assign(world.clientFor(world.user), { url: second.url });
-    try {
-      expect((await user.complete()).status).toBe(200);
-      await world.filter("guard", ts(`inlet() { throw new Error("No."); }`));
-      await expect.poll(async () => (await user.complete()).detail).toBe("No.");
-    } finally {
-      await second.stop();
-    }
-  },
-);

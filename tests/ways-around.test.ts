@@ -230,7 +230,7 @@ describe("history and titles", () => {
     expect((await world.user.chat("Hi")).reply).toMatchObject({ model: "alpha", routedTo: "beta" });
     await expect
       .poll(() => provider.calls.at(-1)?.body)
- .toMatchObject({ model: "beta", task: "title_generation" });
+      .toMatchObject({ model: "beta", task: "title_generation" });
     await expect
       .poll(() => world.log("f"))
       .toEqual(["inlet", "request undefined", "outlet", "request title_generation"]);

@@ -5,7 +5,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { TopBar } from "../shell/top-bar";
 
-const SECTIONS = ["functions", "tools", "models", "connections", "users", "traces"] as const;
+const SECTIONS = ["functions", "tools", "models", "connections", "users", "traces", "audit"] as const;
 
 export function AdminFrame({ children }: { children: ReactNode }): ReactNode {
   const t = useTranslations();

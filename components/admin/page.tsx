@@ -53,7 +53,7 @@ interface RowProps {
   name: ReactNode;
   badges?: ReactNode;
   detail: ReactNode;
-  children: ReactNode;
+  children?: ReactNode;
 }
 
 export function Row({ icon, name, badges, detail, children }: RowProps): ReactNode {

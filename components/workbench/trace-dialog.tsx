@@ -42,6 +42,7 @@ export default function TraceDialog({ id, onClose }: { id: string; onClose(): vo
           </Notice>
         )}
         <Timeline trace={trace} action={tryIt} />
+        <p className="text-muted-foreground text-xs">{t("turnId", { id: trace.turn })}</p>
         {!trace.input && <p className="text-muted-foreground text-xs">{t("noText")}</p>}
       </>
     );

@@ -8,7 +8,8 @@ import { vector } from "@electric-sql/pglite-pgvector";
 export type Command =
   | { type: "query"; sql: string; params: unknown[]; rowMode?: "array" | "object"; textTypes: string[] }
   | { type: "close" };
-export type Outcome = { value: unknown } | { error: { message: string; code?: string } };
+/** After a `fatal` error, PGlite would never answer again. */
+export type Outcome = { value: unknown } | { error: { message: string; code?: string }; fatal: boolean };
 
 interface EmscriptenNodeFs {
   NODEFS: { stream_ops: { fsync?: (stream: { nfd?: number }) => number } };
@@ -40,7 +41,11 @@ const answer = (outcome: Outcome): void => port.postMessage(outcome);
 port.on("message", (command: Command) =>
   run(command).then(
     (value) => answer({ value }),
-    ({ message, code }: NodeJS.ErrnoException) => answer({ error: { message, code } }),
+    ({ name, message, code, severity }: NodeJS.ErrnoException & { severity?: string }) =>
+      answer({
+        error: { message, code },
+        fatal: severity === "PANIC" || severity === "FATAL" || name === "RuntimeError",
+      }),
   ),
 );
 answer({ value: "ready" });

@@ -84,8 +84,8 @@ export async function complete(
     { ...input, detail: traceDetail(), body, params: form.params ?? undefined, transcript },
     {
       ...audience,
-      end(result) {
-        noteDelivered(user.id, result.text, result.outlets);
+      async end(result) {
+        await noteDelivered(user.id, result.text, result.outlets);
         const notice = result.toolLimit && LIMIT_NOTICES[result.toolLimit];
         return audience.end({ ...result, closing: { ...result.closing, notice } });
       },
@@ -113,7 +113,7 @@ export async function completed(request: Request, user: User, form: Form): Promi
   const turn = new Turn(input);
   try {
     await turn.plan();
-    return (await runOutletsOn(turn, body, outletsThatSaw(user.id, textOf(reply)))) ?? form;
+    return (await runOutletsOn(turn, body, await outletsThatSaw(user.id, textOf(reply)))) ?? form;
   } finally {
     turn.close();
   }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { User } from "@/lib/auth/users";
 import { notFound, SluiceError, toSluiceError } from "@/lib/core/errors";
+import { catchUp } from "@/lib/core/peers";
 import type { RequestInfo } from "@/lib/sdk/types";
 import { keepTrace, traceDetail } from "@/lib/traces/store";
 import { runAction } from "@/lib/turn/action";
@@ -32,7 +33,8 @@ export async function pressButton(
   const branch = branchTo(await loadMessages(chatId), form.id);
   const reply = branch.at(-1)?.message;
   if (reply?.role !== "assistant") throw notFound("The message");
-  if (await Channel.use(chatId, (channel) => channel.reply?.id === reply.id))
+  await catchUp();
+  if (await Channel.use(chatId, (channel) => channel.live.reply?.id === reply.id))
     throw new SluiceError(409, "busy", "A reply is still being written in this chat.");
 
   // An action may send the conversation anywhere, so it gets the user's text as a model would.

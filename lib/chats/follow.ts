@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import type { ServerResponse } from "node:http";
+import { catchUp } from "@/lib/core/peers";
 import { EventStream } from "@/lib/http/event-stream";
 import { whileConnected } from "@/lib/http/respond";
 import { Channel } from "./channel";
@@ -21,17 +22,20 @@ export function asShown(message: ChatMessage): ChatMessage {
 }
 
 /** A chat as it is now. The reply being written is ahead of its saved copy. */
-async function read(userId: string, { chatId, reply: live, questions }: Channel): Promise<ChatState> {
-  const open = questions.list();
+async function read(
+  userId: string,
+  { chatId, live: { reply: live, questions } }: Channel,
+): Promise<ChatState> {
   const { title, tags, pinned, archived, params, currentId } = await getChat(userId, chatId);
   const all = await loadMessages(chatId);
   const messages = branchTo(all, currentId).map(({ message }) =>
     message.id === live?.id ? live : asShown(message),
   );
-  return { title, tags, pinned, archived, params, messages, forks: forksIn(all), questions: open };
+  return { title, tags, pinned, archived, params, messages, forks: forksIn(all), questions };
 }
 
-export function readChat(userId: string, id: string): Promise<ChatState> {
+export async function readChat(userId: string, id: string): Promise<ChatState> {
+  await catchUp();
   return Channel.use(id, (channel) => read(userId, channel));
 }
 
@@ -41,15 +45,24 @@ export async function followChat(userId: string, id: string, response: ServerRes
   await getChat(userId, id);
   await Channel.use(id, async (channel) => {
     let stream: EventStream | undefined;
-    const early: ChatEvent[] = [];
-    const unfollow = channel.follow((events) => void (stream ? stream.send(events) : early.push(...events)));
-    try {
-      const chat = await read(userId, channel);
-      stream = new EventStream(response);
-      stream.send([{ type: "snapshot", chat }, ...early]);
-      if (!connected.aborted) await once(connected, "abort");
-    } finally {
-      unfollow();
+    while (!connected.aborted) {
+      await catchUp();
+      const stale = new AbortController();
+      const refresh = (): void => stale.abort();
+      let early: ChatEvent[] | undefined = [];
+      const send = (events: ChatEvent[]): void => void (early ? early.push(...events) : stream?.send(events));
+      const unfollow = channel.follow({ send, refresh });
+      connected.addEventListener("abort", refresh);
+      try {
+        const chat = await read(userId, channel);
+        stream ??= new EventStream(response);
+        stream.send([{ type: "snapshot", chat }, ...early]);
+        early = undefined;
+        if (!connected.aborted && !stale.signal.aborted) await once(stale.signal, "abort");
+      } finally {
+        unfollow();
+        connected.removeEventListener("abort", refresh);
+      }
     }
   });
 }

@@ -46,7 +46,7 @@ export async function showBranch(userId: string, id: string, messageId: string):
 
 export async function stopReply(userId: string, id: string): Promise<void> {
   await getChat(userId, id);
-  await Channel.use(id, (channel) => channel.stop?.abort());
+  await Channel.use(id, (channel) => channel.stop());
 }
 
 /** Tells whether the question was still open. */
@@ -56,7 +56,7 @@ export async function answerQuestion(
   answer: { id: string; value?: unknown },
 ): Promise<boolean> {
   await getChat(userId, id);
-  return Channel.use(id, (channel) => channel.questions.answer(answer.id, answer.value));
+  return Channel.use(id, (channel) => channel.answer(answer.id, answer.value));
 }
 
 export async function deleteChat(userId: string, id: string): Promise<void> {
@@ -67,8 +67,5 @@ export async function deleteChat(userId: string, id: string): Promise<void> {
   await storageOf(id).delete(id);
   await deleteTraces({ chatId: id });
   await deleteLooseFiles(userId, attached);
-  await Channel.use(id, (channel) => {
-    channel.questions.denyAll();
-    channel.publish({ type: "deleted" });
-  });
+  await Channel.use(id, (channel) => channel.publish({ type: "deleted" }));
 }

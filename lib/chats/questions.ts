@@ -7,7 +7,7 @@ const MAX_OPEN = 100;
 export class Questions {
   private readonly open = new Map<string, { question: Question; settle(value: unknown): void }>();
 
-  constructor(private readonly onChange: (questions: Question[]) => void) {}
+  constructor(private readonly onChange: () => void) {}
 
   list(): Question[] {
     return [...this.open.values()].map(({ question }) => question);
@@ -21,7 +21,7 @@ export class Questions {
     signal?.addEventListener("abort", deny);
     const value = await new Promise((settle) => {
       this.open.set(question.id, { question, settle });
-      this.onChange(this.list());
+      this.onChange();
     });
     clearTimeout(timer);
     signal?.removeEventListener("abort", deny);
@@ -38,7 +38,7 @@ export class Questions {
     entry.settle(
       type === "execute" ? value : type === "input" ? typeof value === "string" && value : value === true,
     );
-    this.onChange(this.list());
+    this.onChange();
     return true;
   }
 

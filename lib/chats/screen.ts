@@ -48,7 +48,7 @@ async function showOn(channel: Channel, messageId: string, event: UiEvent): Prom
       await storageOf(channel.chatId).change(channel.chatId, { tags: tagsIn(data) });
       return channel.publish({ type: "chat", fields: { tags: tagsIn(data) } });
     case "chat:tasks:cancel":
-      if (channel.reply?.id === messageId) channel.stop?.abort();
+      if (channel.reply?.id === messageId) channel.stop();
       return;
     case "chat:outlet":
       // Edits to other messages are shown and not saved, so that nothing is decorated twice.

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { User } from "@/lib/auth/users";
 import { badRequest, notFound, SluiceError } from "@/lib/core/errors";
 import { epochSeconds } from "@/lib/core/json";
+import { catchUp } from "@/lib/core/peers";
 import { allFunctions } from "@/lib/functions/registry";
 import { inScope } from "@/lib/functions/selection";
 import { allModelRecords } from "@/lib/models/records";
@@ -54,12 +55,8 @@ export async function sendMessage(user: User, form: Form, request: RequestInfo):
   await refuseUnavailableFilters(form);
   return new Promise((accept, refuse) => {
     Channel.use(chatId, async (channel) => {
-      const stop = new AbortController();
-      await channel.whileIdle(async () => {
-        channel.stop = stop;
-      });
-      await converse(channel, stop.signal, user, form, request, accept).catch((error) => {
-        channel.stop = undefined;
+      await converse(channel, await channel.claim(), user, form, request, accept).catch((error) => {
+        channel.release();
         throw error;
       });
     }).catch(refuse);
@@ -126,12 +123,12 @@ async function converse(
   const title = provisionalTitle(contentOf(question).trim() || (question.files?.[0]?.name ?? ""));
   const params = chat?.params ?? form.params;
   await storageOf(chatId).add({ id: chatId, userId: user.id, title, params, currentId: reply.id }, added);
-  channel.reply = reply;
-  channel.publish({ type: "branch", messages: added });
+  channel.beginReply(added);
   if (again || edited || chat?.archived) {
     const forks = forksIn([...all, ...added.map((message) => ({ message }))]);
     channel.publish({ type: "chat", fields: { forks, archived: false } });
   }
+  await catchUp();
   accept({ chat_id: chatId, messages: [question, reply] });
 
   const transcript = [...history.map(({ message }) => message), question].map(toTranscript);

@@ -1,11 +1,11 @@
-// Where a chat is kept: in the database or, if it is temporary, in this process's memory alone.
+// Where a chat is kept: in the database or, if it is temporary, in memory alone.
 import { and, asc, eq, sql } from "drizzle-orm";
-import { LRUCache } from "lru-cache";
+
 import { db } from "@/db/client";
 import { chats, messages } from "@/db/schema";
-import { singleton } from "@/lib/core/singleton";
 import { isTemporary } from "./events";
 import type { ChatMessage } from "./message";
+import { inMemory } from "./temporary";
 
 export type Chat = typeof chats.$inferSelect;
 export type NewChat = Pick<Chat, "id" | "userId" | "title" | "params" | "currentId">;
@@ -14,7 +14,7 @@ export type MessageRow = Pick<
   "id" | "data" | "admitted" | "filtered" | "rounds"
 >;
 
-interface Storage {
+export interface Storage {
   find(id: string): Promise<Chat | undefined>;
   /** Oldest first. */
   messages(chatId: string, only?: string): Promise<MessageRow[]>;
@@ -60,55 +60,6 @@ const inDatabase: Storage = {
   },
 
   delete: async (id) => void (await db().delete(chats).where(eq(chats.id, id))),
-};
-
-const temporary = singleton(
-  "temporary-chats",
-  () =>
-    new LRUCache<string, { chat: Chat; rows: MessageRow[] }>({
-      max: 2000,
-      ttl: 60 * 60_000,
-      ttlAutopurge: true,
-      updateAgeOnGet: true,
-    }),
-);
-
-const inMemory: Storage = {
-  find: async (id) => temporary.get(id)?.chat,
-
-  messages: async (chatId, only) =>
-    temporary.get(chatId)?.rows.filter(({ id }) => only === undefined || id === only) ?? [],
-
-  async add(chat, added) {
-    const now = new Date();
-    const blank = { titled: true, tags: [], pinned: false, archived: false, unindexed: 0 };
-    const known = temporary.get(chat.id);
-    temporary.set(chat.id, {
-      chat: {
-        ...(known?.chat ?? { ...blank, ...chat, createdAt: now }),
-        currentId: chat.currentId,
-        updatedAt: now,
-      },
-      rows: [
-        ...(known?.rows ?? []),
-        ...added.map((data) => ({ id: data.id, data, admitted: false, filtered: null, rounds: null })),
-      ],
-    });
-  },
-
-  async change(id, fields, unlessTitled) {
-    const known = temporary.get(id);
-    if (!known || unlessTitled) return false;
-    known.chat = { ...known.chat, ...fields };
-    return true;
-  },
-
-  async changeMessage(chatId, id, fields) {
-    const known = temporary.get(chatId);
-    if (known) known.rows = known.rows.map((row) => (row.id === id ? { ...row, ...fields } : row));
-  },
-
-  delete: async (id) => void temporary.delete(id),
 };
 
 export function storageOf(chatId: string): Storage {

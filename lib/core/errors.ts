@@ -1,3 +1,5 @@
+import { log } from "./log";
+
 export interface ErrorDetails {
   /** The filter that refused or failed. */
   filter?: { id: string; name: string };
@@ -41,19 +43,40 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** Logs a fault of Sluice's own. Drizzle's wrapper is left out, because it quotes the query's values. */
-export function logFault(error: unknown): void {
-  console.error(error instanceof Error && "params" in error ? error.cause : error);
+/** Drizzle's wrapper is left out, because it quotes the query's values. */
+function unwrapped(error: unknown): Partial<NodeJS.ErrnoException> {
+  const inner = error instanceof Error && "params" in error ? error.cause : error;
+  return inner instanceof Error ? inner : {};
+}
+
+/** Logs a fault of Sluice's own. What a message has in quotation marks may be someone's text, and is left out. */
+export function logFault(error: unknown, turn?: string): void {
+  const { name, code, message, stack } = unwrapped(error);
+  const frames = stack?.match(/(?<=^ {4}at ).*:\d+:\d+\)?$/gm);
+  log("error", "fault", { turn, name, code, message: message?.replace(/["'`].*["'`]/s, '"…"'), frames });
+}
+
+/** For a failure of the database that is no fault of Sluice's. */
+export function storageTrouble(error: unknown): SluiceError | undefined {
+  const { code = "" } = unwrapped(error);
+  if (/^(53100|ENOSPC)$/.test(code))
+    return new SluiceError(507, "disk_full", "The server's disk is full, so this could not be saved.");
+  if (/^(08...|57P0[123]|53300|CONNECT(ION)?_\w+|ECONNRE(FUSED|SET)|EPIPE|ENOTFOUND)$/.test(code))
+    return new SluiceError(
+      503,
+      "database_unavailable",
+      "The database cannot be reached. Try again in a moment.",
+    );
+  return undefined;
 }
 
 /** Anything unexpected is logged here, and reaches the caller without its details. */
-export function toSluiceError(error: unknown): SluiceError {
+export function toSluiceError(error: unknown, turn?: string): SluiceError {
   if (error instanceof SluiceError) return error;
-  logFault(error);
-  return new SluiceError(
-    500,
-    "internal_error",
-    "Sluice ran into an error. The server's log has the details.",
+  logFault(error, turn);
+  return (
+    storageTrouble(error) ??
+    new SluiceError(500, "internal_error", "Sluice ran into an error. The server's log has the details.")
   );
 }
 

@@ -3,6 +3,7 @@ import type { User } from "@/lib/auth/users";
 import { SluiceError, toSluiceError } from "@/lib/core/errors";
 import type { Reader } from "@/lib/files/access";
 import { callerWithToken } from "@/lib/hosts/turns";
+import { audited } from "@/lib/monitoring/audit";
 import { errorResponse } from "./error-response";
 import type { Incoming } from "./incoming";
 
@@ -32,12 +33,9 @@ export function route<A extends Access>(access: A, handle: (call: Call<A>) => un
     try {
       const user = access === "public" ? refuseOtherOrigins(request) : await admit(request, access);
       const id = String((await context.params)?.id ?? "");
-      const result = await handle({
-        request,
-        user,
-        id,
-        reader: user && { ...callerWithToken(tokenIn(request.headers)), user },
-      } as Call<A>);
+      const reader = user && { ...callerWithToken(tokenIn(request.headers)), user };
+      const run = (): unknown => handle({ request, user, id, reader } as Call<A>);
+      const result = await (user && access === "admin" ? audited(request, user, id, run) : run());
       if (result instanceof Response) return result;
       return Response.json(result ?? null, { headers: { "cache-control": "no-store" } });
     } catch (error) {

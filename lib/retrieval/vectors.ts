@@ -1,7 +1,7 @@
 // Search by meaning, with pgvector. Its table is not in the migrations, because a server may lack the extension.
 import { and, asc, eq, gt, notExists, sql } from "drizzle-orm";
 import { bigint, pgTable, text } from "drizzle-orm/pg-core";
-import { db } from "@/db/client";
+import { type Database, db } from "@/db/client";
 import { chunks, files } from "@/db/schema";
 import { findUser, type User } from "@/lib/auth/users";
 import { cached, changed } from "@/lib/core/cache";
@@ -40,18 +40,20 @@ async function hasPgvector(): Promise<boolean> {
   return (await db().$count(sql`pg_available_extensions`, sql`name = 'vector'`)) > 0;
 }
 
+export async function createVectorTable(tx: Database): Promise<void> {
+  await tx.execute(sql`create extension if not exists vector`);
+  await tx.execute(sql`create table if not exists vectors (
+    chunk_id bigint not null references chunks (id) on delete cascade, model text not null, vector vector not null,
+    primary key (chunk_id, model))`);
+}
+
 export async function setEmbeddingModel(model: EmbeddingModel | null, admin: User): Promise<void> {
   if (model) {
-    await db()
-      .execute(sql`create extension if not exists vector`)
-      .catch((error) => {
-        throw badRequest(
-          `This database cannot use pgvector, so search stays full-text only: ${messageOf(error.cause ?? error)}`,
-        );
-      });
-    await db().execute(sql`create table if not exists vectors (
-      chunk_id bigint not null references chunks (id) on delete cascade, model text not null, vector vector not null,
-      primary key (chunk_id, model))`);
+    await createVectorTable(db()).catch((error) => {
+      throw badRequest(
+        `This database cannot use pgvector, so search stays full-text only: ${messageOf(error.cause ?? error)}`,
+      );
+    });
     await embed(model, ["A test."], { user: admin }, AbortSignal.timeout(TIMEOUT_MS.batch));
   }
   await settings.set("embedding", model);

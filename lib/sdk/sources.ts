@@ -36,7 +36,7 @@ export function readSourceTags(text: string): SourceTag[] {
       const read = (name: string): string =>
         Object.entries(ENTITIES).reduceRight(
           (value, [character, entity]) => value.replaceAll(entity, character),
-          new RegExp(`(?:^|\\s)${name}=(["'])(.*?)\\1`).exec(attributes.slice(0, 2000))?.[2] ?? "",
+          new RegExp(`(?:^|\\s)${name}=(["'])(.*?)\\1`, "s").exec(attributes.slice(0, 2000))?.[2] ?? "",
         );
       return {
         number: Number(read("id")) || 0,

@@ -1,7 +1,8 @@
-import { openDatabase } from "@/db/open";
 import { indexChats } from "@/lib/chats/search";
-import { forget, onChange } from "@/lib/core/cache";
-import { logFault, messageOf } from "@/lib/core/errors";
+import { onChange } from "@/lib/core/cache";
+import { logFault } from "@/lib/core/errors";
+import { writeLog } from "@/lib/core/log";
+import { joinPeers } from "@/lib/core/peers";
 import { configure, readEnvironment } from "@/lib/core/settings";
 import { deleteExpiredValues } from "@/lib/core/store";
 import { resumeIndexing } from "@/lib/files/indexing";
@@ -12,18 +13,19 @@ import { indexVectors } from "@/lib/retrieval/vectors";
 import { deleteOldTraces, writeTraces } from "@/lib/traces/store";
 import { stopTurnsOfBarredUsers } from "@/lib/turn/running";
 import { claimDataFolder, readOrCreateSecret } from "./data-folder";
+import { claimDatabase } from "./secret";
+import { openStorage } from "./storage";
 
 /** Starts everything but the HTTP server, and returns the function that stops it again. */
 export async function boot(root: string, env: NodeJS.ProcessEnv): Promise<() => Promise<void>> {
   const environment = readEnvironment(env);
-  const { DATA_DIR: dataDir, DATABASE_URL: databaseUrl } = environment;
+  const { DATA_DIR: dataDir } = environment;
   await claimDataFolder(dataDir);
   configure({ ...environment, root, AUTH_SECRET: environment.AUTH_SECRET ?? readOrCreateSecret(dataDir) });
 
-  const database = await openDatabase({ root, dataDir, databaseUrl, onChange: forget }).catch((error) => {
-    const which = databaseUrl ? "The database at DATABASE_URL" : `The database in ${dataDir}`;
-    throw new Error(`${which} could not be opened: ${messageOf(error.cause ?? error) || error.code}`);
-  });
+  const database = await openStorage();
+  await claimDatabase(!environment.AUTH_SECRET);
+  const leavePeers = environment.DATABASE_URL ? joinPeers() : undefined;
 
   onChange((topic) => {
     if (topic === "users") stopTurnsOfBarredUsers().catch(logFault);
@@ -48,6 +50,8 @@ export async function boot(root: string, env: NodeJS.ProcessEnv): Promise<() => 
     clearInterval(indexing);
     stopAllHosts();
     await writeTraces();
+    await leavePeers?.();
+    writeLog();
     await database.close();
   };
 }

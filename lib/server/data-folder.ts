@@ -60,12 +60,14 @@ function inFolder<T>(folder: string, work: () => T): T {
   }
 }
 
-export function readOrCreateSecret(folder: string): string {
+export function readSecret(folder: string): string | undefined {
   const file = join(folder, "secret");
-  if (!existsSync(file))
-    writeFileSync(file, randomBytes(32).toString("base64url"), { mode: 0o600, flush: true });
-  const secret = readFileSync(file, "utf8").trim();
-  if (!secret)
-    throw new Error(`${file} is empty. Restore it from a backup, or delete it to get a new secret.`);
+  return (existsSync(file) && readFileSync(file, "utf8").trim()) || undefined;
+}
+
+export function readOrCreateSecret(folder: string): string {
+  const known = readSecret(folder);
+  const secret = known ?? randomBytes(32).toString("base64url");
+  if (!known) writeFileSync(join(folder, "secret"), secret, { mode: 0o600, flush: true });
   return secret;
 }

@@ -3,15 +3,20 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import next from "next";
 import { isLoopback, needsAdmin, setupCode } from "@/lib/auth/setup";
-import { messageOf } from "@/lib/core/errors";
+import { messageOf, SluiceError } from "@/lib/core/errors";
 import { configure, ownOrigin, settings } from "@/lib/core/settings";
 import { setContentPolicy } from "@/lib/http/content-policy";
 import { PEER_HEADER } from "@/lib/http/peer";
+import { sendError } from "@/lib/http/respond";
 import { finishRunningTurns } from "@/lib/turn/running";
 import { boot } from "./boot";
 import { serveStreaming } from "./streaming-routes";
 
-const SHUTDOWN_GRACE_MS = 10_000;
+const SHUTTING_DOWN = new SluiceError(
+  503,
+  "shutting_down",
+  "Sluice is shutting down. Try again in a moment.",
+);
 
 export async function serve(options: { root: string; dev: boolean }): Promise<void> {
   try {
@@ -38,6 +43,8 @@ async function start({ root, dev }: { root: string; dev: boolean }): Promise<voi
   const app = next({ dev, dir: root, hostname: HOST, port, httpServer: server });
   const prepared = app.prepare().then(() => app.getRequestHandler());
   server.on("request", async (request, response) => {
+    // A kept-alive connection outlasts `close`, and must bring no new turn.
+    if (!server.listening) return sendError(response.setHeader("connection", "close"), SHUTTING_DOWN);
     request.headers[PEER_HEADER] = request.socket.remoteAddress;
     if (serveStreaming(request, response)) return;
     setContentPolicy(request, response, dev);
@@ -51,7 +58,7 @@ async function start({ root, dev }: { root: string; dev: boolean }): Promise<voi
       if (stopping) return;
       stopping = true;
       server.close();
-      await finishRunningTurns(SHUTDOWN_GRACE_MS);
+      await finishRunningTurns(settings().SHUTDOWN_SECONDS * 1000);
       await stop();
       process.exit(0);
     });

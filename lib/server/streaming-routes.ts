@@ -35,7 +35,8 @@ export function serveStreaming(message: IncomingMessage, response: ServerRespons
     handle({ method, url: `http://localhost${url}`, headers, body }, response, match[1] ?? "").catch(
       (error) => {
         message.resume();
-        if (!response.destroyed) sendError(response, toSluiceError(error));
+        if (response.headersSent) response.destroy();
+        else if (!response.destroyed) sendError(response, toSluiceError(error));
       },
     );
     return true;

@@ -8,6 +8,8 @@ import type { Turn } from "@/lib/turn/turn";
 export const TRACES_PER_PAGE = 50;
 
 export interface TraceRecord {
+  /** As the log has it. */
+  turn: string;
   /** Milliseconds since the epoch. */
   time: number;
   ms: number;
@@ -35,13 +37,14 @@ export interface TraceView extends Omit<TraceRecord, "chain" | "attached" | "wai
   absent: { id: string; name: string; reason: Absence }[];
 }
 
-export function toRecord({ trace, input, model, chain }: Turn): TraceRecord {
+export function toRecord({ id, trace, input, model, chain }: Turn): TraceRecord {
   const { outcome = "running", ms = trace.now, problem } = trace.ending ?? {};
   for (const step of trace.steps) {
     step.at = rounded(step.at);
     step.ms = rounded(step.ms);
   }
   return {
+    turn: id,
     time: trace.startedAt,
     ms: rounded(ms),
     user: input.user.name,

@@ -23,7 +23,7 @@ export async function runTurn(input: ChatTurnInput, audience: Audience): Promise
     const title = wanted && (await generateTitle(turn, wanted.text));
     if (title) await wanted.save(title);
   } catch (error) {
-    logFault(error);
+    logFault(error, turn.id);
   } finally {
     turn.close();
   }
@@ -49,7 +49,7 @@ async function produceReply(turn: Turn, input: ChatTurnInput, audience: Audience
       .run(withSystemPrompt(withOneSystemMessage(body), turn.model.record?.params.system, input.user))
       .catch((error) => {
         if (!rounds.admitted) throw error;
-        failure = toSluiceError(error);
+        failure = toSluiceError(error, turn.id);
       });
     toolLimit = rounds.limit;
 
@@ -58,10 +58,11 @@ async function produceReply(turn: Turn, input: ChatTurnInput, audience: Audience
     await reply.release(failure && !reply.substance ? "" : outlets.text, outlets.calls);
     edits = outlets;
   } catch (error) {
-    failure = toSluiceError(error);
+    failure = toSluiceError(error, turn.id);
   }
 
   turn.trace.finish(failure);
+  turn.usage = reply?.usage;
   const stopped = failure?.code === "stopped";
   return {
     modelId: turn.model?.id ?? input.modelId,

@@ -1,16 +1,17 @@
+import { randomUUID } from "node:crypto";
 import { badRequest, SluiceError } from "@/lib/core/errors";
 import type { JsonObject } from "@/lib/core/json";
 import { lendable, type Reader } from "@/lib/files/access";
-import { countCalls } from "@/lib/functions/health";
 import { allFunctions, byRunOrder, type StoredFunction } from "@/lib/functions/registry";
 import { guardsReply, holdsReply, selectFilters } from "@/lib/functions/selection";
 import { userValvesOf } from "@/lib/functions/valves";
 import type { Hook } from "@/lib/hosts/protocol";
 import { toHookModel } from "@/lib/models/entry";
 import { type ResolvedModel, resolveModel } from "@/lib/models/resolve";
+import { reportTurn } from "@/lib/monitoring/report";
 import type { Round } from "@/lib/providers/round";
 import { startRound } from "@/lib/providers/start-round";
-import type { Body, Chunk, Model } from "@/lib/sdk/types";
+import type { Body, Chunk, Model, Usage } from "@/lib/sdk/types";
 import { TurnMetadata } from "./metadata";
 import { PipeRound } from "./pipe-round";
 import { runningTurns } from "./running";
@@ -21,6 +22,9 @@ import type { TurnInput } from "./types";
 
 /** The state that a turn's stages share: its model, its filters in order, and its metadata. */
 export class Turn {
+  /** In the log and in its trace. */
+  readonly id = randomUUID();
+  usage: Usage | undefined;
   /** Set by `plan`. */
   model!: ResolvedModel;
   hookModel!: Model;
@@ -146,7 +150,7 @@ export class Turn {
     this.input.signal.removeEventListener("abort", this.onAbort);
     for (const filter of this.members) filter.close();
     runningTurns.delete(this);
-    if (!this.input.trial) countCalls(this.trace.steps);
+    if (!this.input.trial) reportTurn(this);
   }
 
   private async joinModel(model: string | ResolvedModel, selected: string[]): Promise<void> {

@@ -6,7 +6,7 @@ import { transformSync } from "esbuild";
 /** These speak to a model, a terminal or a function's author, and not to a page. */
 const NOT_SHOWN = new RegExp(
   [
-    "\\.test\\.ts$|^app/sandbox|^lib/(sdk|server|hosts/typescript)|^lib/core/settings",
+    "\\.test\\.ts$|^app/sandbox|^lib/(sdk|server|backup|monitoring/metrics|hosts/typescript)|^lib/core/settings",
     "^lib/tools/(arguments|prompted|replay|result)|^lib/turn/(title|tool-limit|tool-calls|retrieve)",
   ].join("|"),
 );

@@ -32,14 +32,18 @@ export class Server {
   output = "";
   process: ChildProcess;
 
-  constructor(public env: Record<string, string>) {}
+  constructor(
+    public env: Record<string, string>,
+    private readonly command = { cwd: ".", args: ["bin/sluice.js"] },
+  ) {}
 
   /** Rejects with what the server printed if it exits. After a stop, it takes the same port again. */
   async start() {
     const PORT = this.url ? new URL(this.url).port : "0";
     const neutral = { PORT, HOST: "", AUTH_SECRET: "", OPENAI_API_BASE_URL: "" };
     this.output = "";
-    this.process = spawn(process.execPath, ["bin/sluice.js"], {
+    this.process = spawn(process.execPath, this.command.args, {
+      cwd: this.command.cwd,
       env: { ...process.env, ...neutral, ...this.env },
     });
     await new Promise<void>((resolve, reject) => {

@@ -7,9 +7,9 @@ export function sharedWorld(env?: Record<string, string>) {
   beforeAll(async () => void (await world.start(env)));
   afterEach(async () => {
     await world.reset();
-    // The server prints nothing after its greeting unless it has run into a fault of its own.
+    // The server prints nothing but its greeting and entries of information, unless it has run into a fault of its own.
     const printed = world.server.output.replace(
-      /^(Sluice is running|Open it to create|✓ Running next.config).*\n/gm,
+      /^(Sluice is running|Open it to create|✓ Running next.config|\{"time":"[^"]+","level":"info").*\n/gm,
       "",
     );
     world.server.output = "";

@@ -51,16 +51,16 @@ export class World {
   private storage: Awaited<ReturnType<typeof createStorage>>;
 
   /** Only the server and the provider, as on a first run. */
-  async startEmpty(env: Record<string, string> = {}) {
+  async startEmpty(env: Record<string, string> = {}, command?: { cwd: string; args: string[] }) {
     this.storage = await createStorage();
     await this.provider.start();
-    this.server = await new Server({ ...this.storage.env, ...env }).start();
+    this.server = await new Server({ ...this.storage.env, ...env }, command).start();
     this.anonymous = new Client(this.server.url);
     return this;
   }
 
-  async start(env: Record<string, string> = {}) {
-    await this.startEmpty(env);
+  async start(env: Record<string, string> = {}, command?: { cwd: string; args: string[] }) {
+    await this.startEmpty(env, command);
     const account = { name: "Admin", email: "admin@example.com", password: PASSWORD };
     this.admin = this.clientFor(await this.anonymous.call("/api/v1/auths/signup", account));
     this.user = await this.addUser("user");

@@ -1,7 +1,7 @@
-import type { NextConfig } from "next";
-import createNextIntlPlugin from "next-intl/plugin";
+// Plain JavaScript, so that a start loads no compiler.
 
-const config: NextConfig = {
+/** @type {import("next").NextConfig} */
+const config = {
   agentRules: false,
   allowedDevOrigins: ["127.0.0.1"],
   devIndicators: false,
@@ -11,8 +11,15 @@ const config: NextConfig = {
   rewrites: async () => [{ source: "/api/v1/tools/id/:rest*", destination: "/api/v1/functions/id/:rest*" }],
   // Open WebUI's clients call routes such as /api/v1/functions/ and do not all follow redirects.
   skipTrailingSlashRedirect: true,
+  // Next would reach it by a symbolic link, which a package cannot have.
+  transpilePackages: ["shiki"],
   // `npm test` checks types; a first start need not wait for that.
   typescript: { ignoreBuildErrors: true },
 };
 
-export default createNextIntlPlugin("./lib/i18n/request.ts")(config);
+/** @param {string} phase */
+export default async function configure(phase) {
+  if (phase === "phase-production-server") return config;
+  const { default: createPlugin } = await import("next-intl/plugin");
+  return createPlugin("./lib/i18n/request.ts")(config);
+}

@@ -1,0 +1,100 @@
+// Temporary chats are in memory alone. Each process has a copy, and makes the same changes to it.
+import { LRUCache } from "lru-cache";
+import { catchUp, share } from "@/lib/core/peers";
+import { singleton } from "@/lib/core/singleton";
+import type { ChatMessage } from "./message";
+import type { Chat, MessageRow, NewChat, Storage } from "./storage";
+
+interface Kept {
+  chat: Chat;
+  rows: MessageRow[];
+  /** Counts its changes. */
+  version: number;
+}
+
+type Change = { id: string } & (
+  | { type: "create"; chat: NewChat }
+  | { type: "add"; currentId: string; added: ChatMessage[] }
+  | { type: "chat"; fields: Partial<Chat> }
+  | { type: "message"; messageId: string; fields: Partial<MessageRow> }
+  | { type: "delete" }
+);
+
+const kept = singleton(
+  "temporary-chats",
+  () => new LRUCache<string, Kept>({ max: 2000, ttl: 60 * 60_000, ttlAutopurge: true, updateAgeOnGet: true }),
+);
+
+const times = (): Pick<Chat, "createdAt" | "updatedAt"> => ({ createdAt: new Date(), updatedAt: new Date() });
+
+function apply(change: Change): void {
+  if (change.type === "create") {
+    const blank = { titled: true, tags: [], pinned: false, archived: false, unindexed: 0, ...times() };
+    kept.set(change.id, { chat: { ...blank, ...change.chat }, rows: [], version: 0 });
+  }
+  const one = kept.get(change.id);
+  if (!one) return;
+  one.version++;
+  if (change.type === "delete") kept.delete(change.id);
+  else if (change.type === "chat") one.chat = { ...one.chat, ...change.fields };
+  else if (change.type === "message")
+    one.rows = one.rows.map((row) => (row.id === change.messageId ? { ...row, ...change.fields } : row));
+  else if (change.type === "add") {
+    one.chat = { ...one.chat, currentId: change.currentId, updatedAt: new Date() };
+    const rows = change.added.map((data) => ({
+      id: data.id,
+      data,
+      admitted: false,
+      filtered: null,
+      rounds: null,
+    }));
+    one.rows = [...one.rows, ...rows];
+  }
+}
+
+const tell = share<Change, Kept[]>("temporary chats", {
+  receive: apply,
+  all: () => [...kept.values()],
+  receiveAll(all = []) {
+    for (const one of all) {
+      if (one.version > (kept.peek(one.chat.id)?.version ?? 0))
+        kept.set(one.chat.id, { ...one, chat: { ...one.chat, ...times() } });
+    }
+  },
+});
+
+async function make(...changes: Change[]): Promise<void> {
+  for (const change of changes) {
+    apply(change);
+    tell(change);
+  }
+  await catchUp();
+}
+
+async function find(id: string): Promise<Kept | undefined> {
+  await catchUp();
+  return kept.get(id);
+}
+
+export const inMemory: Storage = {
+  find: async (id) => (await find(id))?.chat,
+
+  messages: async (chatId, only) =>
+    (await find(chatId))?.rows.filter(({ id }) => only === undefined || id === only) ?? [],
+
+  add(chat, added) {
+    const { id, currentId } = chat;
+    const first: Change[] = kept.has(id) ? [] : [{ id, type: "create", chat }];
+    return make(...first, { id, type: "add", currentId, added });
+  },
+
+  async change(id, fields, unlessTitled) {
+    if (!kept.has(id) || unlessTitled) return false;
+    await make({ id, type: "chat", fields });
+    return true;
+  },
+
+  changeMessage: (id, messageId, fields) => make({ id, type: "message", messageId, fields }),
+
+  delete: (id) => make({ id, type: "delete" }),
+};

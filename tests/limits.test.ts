@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+import { sharedWorld } from "./support/shared-world";
+import { FUNCTIONS, ts } from "./support/world";
+
+const world = sharedWorld();
+const MB = 1024 * 1024;
+
+const padded = (json: object, bytes: number) => JSON.stringify(json).padEnd(bytes);
+const question = { model: "alpha", messages: [{ role: "user", content: "Hi" }] };
+
+test.each([
+  ["a request", 32, (bytes) => world.user.try("/v1/chat/completions", padded(question, bytes))],
+  [
+    "a request that Next serves",
+    32,
+    (bytes) => world.user.try("/api/v1/knowledge/create", padded({ name: "A" }, bytes)),
+  ],
+  ["an upload", 50, (bytes) => world.user.upload("a.bin", Buffer.alloc(bytes), "?process=false")],
+  [
+    "a function's source",
+    1,
+    (bytes) =>
+      world.admin.try(`${FUNCTIONS}/create`, {
+        id: `f${bytes}`,
+        name: "F",
+        content: ts("inlet() {}").padEnd(bytes),
+      }),
+  ],
+])("%s can have %i MB, and not a byte more", async (_, megabytes, send) => {
+  expect((await send(megabytes * MB)).detail).toBeUndefined();
+  expect((await send(megabytes * MB + 1)).detail).toContain(`limit of ${megabytes} MB`);
+});
+
+test("an event from a provider can have 16 MB", async () => {
+  world.provider.replies("x".repeat(16 * MB - 200));
+  expect((await world.user.complete()).text).toHaveLength(16 * MB - 200);
+  world.provider.replies("x".repeat(16 * MB));
+  expect((await world.user.complete()).detail).toContain("limit of 16 MB");
+});
