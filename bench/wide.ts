@@ -34,6 +34,12 @@ const CASES: Record<string, Case> = {
   "Retrieval from 100 kB": { file: MB / 10 },
   "Retrieval from 1 MB": { file: MB },
 };
+/** The standard chain, but with an inlet that can take a message with an image. */
+const FILTERS = CHAINS.TypeScript.with(
+  1,
+  String.raw`import { mapText } from "sluice";
+export default { inlet(body) { mapText(body.messages.at(-1), (text) => text.replace(/\S+@\S+/g, "[address]")); } };`,
+);
 const TOOLKIT = `export default { type: "tool", tools: { look: { description: "Looks.", execute: () => ({ at: Math.random() }) } } };`;
 
 const chosen = new RegExp(process.argv[2] ?? "");
@@ -127,7 +133,7 @@ async function timeAdminPages(setup: Setup): Promise<void> {
   for (const count of [50, 500]) {
     for (; made < count; made += 2)
       await Promise.all(
-        [made, made + 1].map((i) => addFunction(setup, `f${i}`, CHAINS.TypeScript[i % 5] ?? "", ["toggle"])),
+        [made, made + 1].map((i) => addFunction(setup, `f${i}`, FILTERS[i % 5] ?? "", ["toggle"])),
       );
     const models = Array.from({ length: count }, (_, i) => ({
       id: `m${i}`,
@@ -158,7 +164,7 @@ async function timeAdminPages(setup: Setup): Promise<void> {
 }
 
 await withSluice(async (setup) => {
-  for (let i = 0; i < 20; i++) await addFunction(setup, `f${i}`, CHAINS.TypeScript[i % 5] ?? "", ["toggle"]);
+  for (let i = 0; i < 20; i++) await addFunction(setup, `f${i}`, FILTERS[i % 5] ?? "", ["toggle"]);
   await setup.post("/api/v1/tools/create", { id: "look", name: "Look", content: TOOLKIT });
   console.log("| | API, ms | Chat, ms |\n| --- | --- | --- |");
   for (const [name, given] of Object.entries(CASES))

@@ -14,7 +14,10 @@ export function tryParse(text: string): unknown {
 }
 
 export function omit<T extends JsonObject>(object: T, keys: readonly string[]): JsonObject {
-  return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
+  const rest: JsonObject = {};
+  for (const key of Object.keys(object))
+    if (!keys.includes(key) && key !== "__proto__") rest[key] = object[key];
+  return rest;
 }
 
 /** Times in records and API answers are whole seconds since the epoch. */

@@ -10,6 +10,7 @@ import {
   type Call,
   type Done,
   type FromHost,
+  type HookParts,
   type HostRequest,
   OUT_OF_MEMORY,
   type ToHost,
@@ -33,6 +34,8 @@ interface Listeners {
 /** Notices that need no haste wait this long for a call to travel with. */
 const IDLE_FLUSH_MS = 500;
 
+const IN_THREAD = ["tool", "pipe", "more"];
+
 const timedOut = (limit: number): SluiceError =>
   new SluiceError(504, "filter_timeout", `It did not finish within ${limit / 1000} s.`);
 const crashed = (message: string): SluiceError => new SluiceError(500, "filter_crashed", message);
@@ -54,7 +57,7 @@ export class Host {
       this.end(new SluiceError(504, "filter_timeout", "It stopped answering, and ran out of time."));
     },
   });
-  private outbox: string[] = [];
+  private outbox = "";
   private flushing = false;
   private idleFlush: NodeJS.Timeout | undefined;
   private lastId = 0;
@@ -92,24 +95,28 @@ export class Host {
   }
 
   /** Resolves with the host's answer, a throw included. Rejects if the call times out or the host dies. */
-  call(call: Call, limit: number): Promise<Done> {
+  call(call: Call, limit: number, parts?: HookParts): Promise<Done> {
     if (this.ended) return Promise.reject(this.ended);
     const full =
-      this.deadlines.calls.size >= LIMITS.hostQueueCalls || this.input.writableLength > LIMITS.hostQueueBytes;
+      this.deadlines.calls.size >= LIMITS.hostQueueCalls ||
+      this.input.writableLength + this.outbox.length > LIMITS.hostQueueBytes;
     if (full && call.type !== "ping") {
       return Promise.reject(new SluiceError(503, "filter_overloaded", "Too many calls are waiting for it."));
     }
     return new Promise((resolve, reject) => {
       const id = ++this.lastId;
       const turn = call.type === "hook" ? call.turn : undefined;
-      this.send({ ...call, id });
-      const inThread = call.type === "hook" && ["tool", "pipe", "more"].includes(call.hook);
+      const alone = this.deadlines.calls.size === 0 && call.type === "hook" && call.hook !== "stream";
+      this.send(Object.assign(call, { id, alone: alone || undefined }), parts);
+      const inThread = call.type === "hook" && IN_THREAD.includes(call.hook);
+      const sentAt = performance.now();
       this.deadlines.add({
         id,
         turn,
         inThread,
         limit,
-        sentAt: performance.now(),
+        sentAt,
+        startedAt: alone ? sentAt : undefined,
         waiting: 0,
         resolve,
         reject,
@@ -117,10 +124,18 @@ export class Host {
     });
   }
 
-  /** Everything sent in one pass of the event loop travels as one message. */
-  send(message: ToHost): void {
+  /** With a reason, the turn's calls are rejected at once. They are still timed, in case one never ends. */
+  abort(turn: number, reason?: SluiceError): void {
+    this.send({ type: "abort", turn });
+    if (reason) for (const call of this.deadlines.calls.values()) if (call.turn === turn) call.reject(reason);
+  }
+
+  /** Everything sent in one pass of the event loop travels in one write. */
+  send(message: ToHost, parts?: HookParts): void {
     if (this.ended) return;
-    this.outbox.push(JSON.stringify(message));
+    this.outbox += JSON.stringify(message);
+    for (const part of parts ?? []) this.outbox += `\t${part}`;
+    this.outbox += "\n";
     if (message.type === "end") {
       this.idleFlush ??= setTimeout(() => {
         this.idleFlush = undefined;
@@ -149,22 +164,23 @@ export class Host {
 
   private flush(): void {
     this.flushing = false;
-    if (this.outbox.length && !this.ended) this.input.write(`[${this.outbox.join()}]\n`);
-    this.outbox = [];
+    if (this.outbox && !this.ended) this.input.write(this.outbox);
+    this.outbox = "";
   }
 
   private receive(line: string): void {
     this.deadlines.heard();
     try {
-      for (const message of JSON.parse(line) as FromHost[]) {
-        if (message.type === "started") this.deadlines.started(message.id);
-        else if (message.type === "request") this.serve(message);
-        else {
-          const call = this.deadlines.calls.get(message.id);
-          if (call?.limit === Infinity) this.deadlines.started(message.id);
-          this.deadlines.calls.delete(message.id);
-          call?.resolve(message);
-        }
+      const tab = line.indexOf("\t");
+      const message = JSON.parse(tab === -1 ? line : line.slice(0, tab)) as FromHost;
+      if (message.type === "started") this.deadlines.started(message.id);
+      else if (message.type === "request") this.serve(message);
+      else {
+        const call = this.deadlines.calls.get(message.id);
+        if (call?.limit === Infinity) this.deadlines.started(message.id);
+        this.deadlines.calls.delete(message.id);
+        if (tab !== -1) message.json = line.slice(tab + 1);
+        call?.resolve(message);
       }
     } catch {
       this.crash("Its host sent something unreadable.");

@@ -1,10 +1,13 @@
-// The server and a host exchange lines of JSON, each line an array of these messages. The host reads
-// from file descriptor 3 and writes to 4. Its standard output and error are the function's log.
+// The server and a host exchange lines of JSON, each one of these messages. The host reads from file
+// descriptor 3 and writes to 4. Its standard output and error are the function's log.
+// The large parts of a hook's call and of its result follow the message on its line, each after a tab. So they
+// are written once for all hosts, read only by those that use them, and not sent back if they are unchanged.
 import type { JsonObject } from "../core/json";
-import type { Body, Model, RequestInfo, UiEvent, User } from "../sdk/types";
+import type { Body, RequestInfo, UiEvent, User } from "../sdk/types";
 
 export const HOOKS = ["inlet", "request", "stream", "flush", "outlet"] as const;
 export type Hook = (typeof HOOKS)[number];
+export const isFilterHook = (name: string): boolean => (HOOKS as readonly string[]).includes(name);
 export type Language = "typescript" | "python";
 export type FunctionType = "filter" | "pipe" | "action" | "tool";
 /** Toolkits have pages and routes of their own, and all other types share theirs. */
@@ -60,13 +63,24 @@ export interface Shape {
 export interface TurnContext {
   valves: JsonObject;
   userValves: JsonObject;
+  /** For the request's `authorization` header. */
+  token: string;
+  /** False when nobody would see an event. */
+  watched: boolean;
+}
+
+export interface Caller {
   user: User;
   chatId: string;
   messageId: string;
   request: RequestInfo;
-  /** False when nobody would see an event. */
-  watched: boolean;
 }
+
+/**
+ * Each is JSON, or empty if the host has seen its present value. The input is a body; for `stream` a list of
+ * events; for a tool `{ name, args }`; for an action `{ body, id }`. The metadata is a `MetadataPatch`.
+ */
+export type HookParts = [input: string, metadata: string, model: string, caller: string];
 
 /** Changes to the top-level keys of a turn's metadata. */
 export interface MetadataPatch {
@@ -79,14 +93,12 @@ export interface HookCall {
   turn: number;
   /** `pipe` starts a pipe, and it and `more` are answered with a `PipeOutput`. */
   hook: Hook | "tool" | "pipe" | "more" | "action";
-  /** A body; for `stream` a list of events; for a tool `{ name, args }`; for an action `{ body, id }`. */
-  input?: unknown;
   task?: string;
   context?: TurnContext;
-  /** These three are sent when the host has not seen their present value. */
+  /** The round's request, for a host that wants it and has not seen it. */
   body?: Body;
-  model?: Model;
-  metadata?: MetadataPatch;
+  /** The host had no other call, so this one's time has begun, and it need not say so. */
+  alone?: boolean;
 }
 
 /** A host starts calls in the order that they arrive, and answers each with `done`. */
@@ -138,8 +150,12 @@ export interface Failure {
 export interface Done {
   type: "done";
   id: number;
-  /** For `stream` and `flush`, the events to pass on: with `failure`, those from before it. */
+  /** For a call that is no hook. */
   value?: unknown;
+  /** A hook's value, from after the tab. For `stream` and `flush` with `failure`, the events from before it. */
+  json?: string;
+  /** In place of that: a filter's hook has returned what it was given. */
+  same?: boolean;
   failure?: Failure;
   /** For `stream` with `failure`: the index of the event that it failed on. */
   failedAt?: number;
@@ -161,8 +177,8 @@ export type FromHost =
   | Done
   | HostRequest
   /**
-   * This call and all before it have begun, and this one's time starts now. Sent before every hook but
-   * `stream`, where it would double the traffic: there it is sent only when a batch is taking long.
+   * This call and all before it have begun, and this one's time starts now. It is left out for a filter's
+   * hook that follows one like it within moments, and for `stream` unless a batch is taking long.
    */
   | { type: "started"; id: number };
 

@@ -22,45 +22,53 @@ export interface Caller {
 
 /** Work that a hook leaves running may still use its turn for this long. */
 const AFTER_TURN_MS = 60 * 60_000;
-const ended = { max: 20_000, ttl: AFTER_TURN_MS };
+/** A function's number is made of its turn's and of its place in the turn. */
+const PLACES = 2 ** 16;
 
 const turns = singleton("turn-services", () => ({
   lastId: 0,
-  running: new Map<number, TurnServices>(),
-  callers: new Map<string, Caller>(),
-  ended: new LRUCache<number, TurnServices>(ended),
-  endedCallers: new LRUCache<string, Caller>(ended),
+  running: new Map<number, OpenTurn>(),
+  ended: new LRUCache<number, OpenTurn>({ max: 10_000, ttl: AFTER_TURN_MS }),
 }));
 
-export interface OpenTurn {
-  /** By which a host refers to the services. */
-  number: number;
-  token: string;
+export class OpenTurn {
+  /** By place. */
+  readonly tokens: string[] = [];
+  private readonly id = ++turns.lastId;
+
+  constructor(public servicesAt: (place: number) => TurnServices | undefined) {
+    turns.running.set(this.id, this);
+  }
+
+  /** Gives the next function the number by which its host refers to the turn, and its token. */
+  join(): { number: number; token: string } {
+    const number = this.id * PLACES + this.tokens.length;
+    const token = `turn-${number}-${randomUUID()}`;
+    this.tokens.push(token);
+    return { number, token };
+  }
+
   /** `later` serves what is asked from now on. */
-  close(later: TurnServices): void;
+  close(later: OpenTurn["servicesAt"]): void {
+    this.servicesAt = later;
+    turns.running.delete(this.id);
+    turns.ended.set(this.id, this);
+  }
 }
 
-export function openTurn(services: TurnServices, caller: Caller): OpenTurn {
-  const number = ++turns.lastId;
-  const token = `turn-${randomUUID()}`;
-  turns.running.set(number, services);
-  turns.callers.set(token, caller);
-  return {
-    number,
-    token,
-    close(later) {
-      turns.running.delete(number);
-      turns.callers.delete(token);
-      turns.ended.set(number, later);
-      turns.endedCallers.set(token, caller);
-    },
-  };
+function turnOf(number: number): OpenTurn | undefined {
+  const id = Math.floor(number / PLACES);
+  return turns.running.get(id) ?? turns.ended.get(id);
 }
 
 export function servicesOf(number: number): TurnServices | undefined {
-  return turns.running.get(number) ?? turns.ended.get(number);
+  return turnOf(number)?.servicesAt(number % PLACES);
 }
 
 export function callerWithToken(token: string): Caller | undefined {
-  return turns.callers.get(token) ?? turns.endedCallers.get(token);
+  if (!token.startsWith("turn-")) return undefined;
+  const number = Number(token.split("-")[1]);
+  if (turnOf(number)?.tokens[number % PLACES] !== token) return undefined;
+  const reader = servicesOf(number)?.reader;
+  return reader && { userId: reader.user.id, waiting: reader.waiting ?? [], lent: reader.lent ?? [] };
 }

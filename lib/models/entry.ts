@@ -59,7 +59,7 @@ export function toEntry({ id, offering, record }: ResolvedModel, functions: Stor
  * The same for hooks, less the icons, which may be large and would be sent to each host on each turn.
  * Filters subscript `info`, and a provider's own entry, without looking whether those are there.
  */
-export function toHookModel(model: ResolvedModel, functions: StoredFunction[]): Model {
+function forHooks(model: ResolvedModel, functions: StoredFunction[]): Model {
   const { always_on_filters: _, filters, actions, info: stored, ...entry } = toEntry(model, functions);
   const { id, name, owned_by } = entry as Model;
   const info = stored ?? { id, name, base_model_id: null, meta: {} };
@@ -72,4 +72,20 @@ export function toHookModel(model: ResolvedModel, functions: StoredFunction[]): 
     actions: actions.map((action) => ({ ...action, icon: null })),
     filters: filters.map((filter) => ({ ...filter, icon: null })),
   };
+}
+
+/** By a model's record or else its offering. These and the list of functions are replaced when they change. */
+const hookModels = new WeakMap<object, { offering: object; functions: object; model: Model; json: string }>();
+
+export function toHookModel(
+  resolved: ResolvedModel,
+  functions: StoredFunction[],
+): { model: Model; json: string } {
+  const { record, offering } = resolved;
+  const known = hookModels.get(record ?? offering);
+  if (known?.offering === offering && known.functions === functions) return known;
+  const model = forHooks(resolved, functions);
+  const made = { offering, functions, model, json: JSON.stringify(model) };
+  hookModels.set(record ?? offering, made);
+  return made;
 }

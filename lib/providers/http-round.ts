@@ -2,6 +2,7 @@ import type { Dispatcher } from "undici";
 import type { Body, StreamEvent, Usage } from "@/lib/sdk/types";
 import type { Connection } from "./connections";
 import { Normaliser } from "./normalise";
+import { pace, withOtherChunks } from "./pace";
 import type { ReasoningRecord } from "./reasoning-record";
 import { ReplyParser } from "./reply-parser";
 import type { Batch, Round } from "./round";
@@ -27,6 +28,8 @@ export class HttpRound implements Round, Dispatcher.DispatchHandler {
   private status = 0;
   private errorBody = Buffer.alloc(0);
   private retried = false;
+  /** Some of the reply has been read. */
+  private begun = false;
   private responseEnded = false;
   private bytesAt = Date.now();
   private tokensAt = this.bytesAt;
@@ -52,6 +55,7 @@ export class HttpRound implements Round, Dispatcher.DispatchHandler {
     };
     this.send = () => agent.dispatch(request, this);
     this.watchdog = setInterval(() => this.checkProgress(), Math.min(connection.timeout * 250, 5000));
+    pace.openCalls++;
     this.send();
   }
 
@@ -63,18 +67,20 @@ export class HttpRound implements Round, Dispatcher.DispatchHandler {
     return this.normaliser.usage;
   }
 
-  async read(): Promise<Batch> {
-    while (!this.events.length) {
-      if (this.outcome instanceof Error) throw this.outcome;
-      await new Promise<void>((resolve) => {
-        this.wake = resolve;
-        this.resume();
-      });
-    }
-    const batch = { events: this.events, done: this.outcome === "done" };
-    this.events = [];
-    this.resume();
-    return batch;
+  read(): Promise<Batch> {
+    return new Promise((resolve, reject) => {
+      const wake = (): void => {
+        if (this.wake !== wake) return;
+        if (this.events.length) resolve({ events: this.events.splice(0), done: this.outcome === "done" });
+        else if (this.outcome instanceof Error) reject(this.outcome);
+        else return;
+        this.wake = undefined;
+        this.begun = this.normaliser.substance > 0;
+      };
+      this.wake = wake;
+      wake();
+      this.resume();
+    });
   }
 
   cancel(reason: Error): void {
@@ -111,7 +117,9 @@ export class HttpRound implements Round, Dispatcher.DispatchHandler {
     if (!this.events.length) return;
     this.unreadBytes += bytes.length;
     if (this.unreadBytes > PAUSE_BYTES && !this.outcome) controller.pause();
-    this.wake?.();
+    // The start and the end of a reply never wait.
+    if (this.begun && this.wake) withOtherChunks(this.wake);
+    else this.wake?.();
   }
 
   onResponseEnd(): void {
@@ -161,6 +169,7 @@ export class HttpRound implements Round, Dispatcher.DispatchHandler {
   private settle(outcome: "done" | Error): void {
     if (this.outcome) return;
     this.outcome = outcome;
+    pace.openCalls--;
     clearInterval(this.watchdog);
     const hangUp = (): void => {
       if (!this.responseEnded) this.controller?.abort(new Error("The round is over."));

@@ -6,6 +6,8 @@ export class TurnMetadata {
   version = 0;
   private readonly entries = new Map<string, { value: unknown; version: number }>();
 
+  private whole = { version: 0, json: "" };
+
   constructor(values: JsonObject) {
     this.apply({ set: values, unset: [] });
   }
@@ -20,8 +22,16 @@ export class TurnMetadata {
     return this.entries.get(key)?.value;
   }
 
-  since(seen: number): MetadataPatch | undefined {
-    if (seen === this.version) return undefined;
+  /** A patch as JSON, or nothing. */
+  since(seen: number): string {
+    const { version } = this;
+    if (seen === version) return "";
+    if (seen) return JSON.stringify(this.patchSince(seen));
+    if (this.whole.version !== version) this.whole = { version, json: JSON.stringify(this.patchSince(0)) };
+    return this.whole.json;
+  }
+
+  private patchSince(seen: number): MetadataPatch {
     const patch: MetadataPatch = { set: {}, unset: [] };
     for (const [key, { value, version }] of this.entries) {
       if (version <= seen) continue;

@@ -12,8 +12,10 @@ export async function prepareRequest(turn: Turn, body: Body, task?: string): Pro
   const { offering } = turn.model;
   const model = offering.remoteId;
   let payload = withStreamOptions(offering, { ...body, model });
-  for (const filter of turn.with("request"))
-    payload = { ...(await runBodyHook(filter, "request", payload, task)), model };
+  for (const filter of turn.with("request")) {
+    payload = await runBodyHook(filter, "request", payload, task);
+    if (payload.model !== model) payload = { ...payload, model };
+  }
   turn.throwIfStopped();
   return omit(payload, INTERNAL_KEYS) as Body;
 }

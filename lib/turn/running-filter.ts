@@ -5,15 +5,17 @@ import type { StoredFunction } from "@/lib/functions/registry";
 import { timeLimitMs } from "@/lib/functions/selection";
 import { describeErrors, validate, valuesForHost } from "@/lib/functions/valves";
 import type { Host } from "@/lib/hosts/host";
-import type { Done, Failure, Hook, HookCall, TurnContext, ValveKind } from "@/lib/hosts/protocol";
+import type { Done, Failure, Hook, HookCall, HookParts, TurnContext, ValveKind } from "@/lib/hosts/protocol";
 import { type Lease, leaseHost, logFor } from "@/lib/hosts/supervisor";
-import { type OpenTurn, openTurn, type TurnServices } from "@/lib/hosts/turns";
-import type { Body, Model } from "@/lib/sdk/types";
-import { lateServices, turnServices } from "./services";
+import type { TurnServices } from "@/lib/hosts/turns";
+import type { Body } from "@/lib/sdk/types";
+import { turnServices } from "./services";
 import type { Turn } from "./turn";
 import type { TextChange } from "./types";
 
 const NO_VALUES: JsonObject = {};
+/** Between two calls of one of these, the turn changes nothing in what the first has returned. */
+const HANDED_ON = ["inlet", "request", "stream"];
 
 /** Stored values that a host has accepted. They are cached objects, so each is checked once. */
 const accepted = singleton("accepted-valves", () => new WeakMap<Host, WeakSet<JsonObject>>());
@@ -34,12 +36,11 @@ export class RunningFilter {
   /** The hook that is being called. */
   current: HookCall["hook"] | undefined;
   task: string | undefined;
-  readonly services: TurnServices;
   private readonly lease: Lease;
-  private readonly open: OpenTurn;
+  private readonly open: ReturnType<Turn["join"]>;
   private host: Host | undefined;
   private context: TurnContext | undefined;
-  private seenModel: Model | undefined;
+  private seenModel = "";
   private seenPayload: Body | undefined;
   private seenMetadata = 0;
 
@@ -48,13 +49,11 @@ export class RunningFilter {
     private readonly turn: Turn,
   ) {
     this.lease = leaseHost(fn);
-    const { user, waiting = [] } = turn.input;
-    this.services = turnServices(turn, this);
-    this.open = openTurn(this.services, {
-      userId: user.id,
-      waiting: [...waiting, fn.id],
-      lent: turn.reader.lent,
-    });
+    this.open = turn.join(this);
+  }
+
+  get services(): TurnServices {
+    return turnServices(this.turn, this);
   }
 
   has(hook: Hook): boolean {
@@ -72,8 +71,6 @@ export class RunningFilter {
   /** Waits for the host, and checks the valves. A failure here blocks the turn, whatever `on_error` says. */
   async prepare(storedUserValves: JsonObject | null | undefined): Promise<void> {
     const { fn } = this;
-    const { user, chatId, messageId, request: given, screen } = this.turn.input;
-    const request = { ...given, headers: { ...given.headers, authorization: `Bearer ${this.open.token}` } };
     try {
       const host = await this.lease.host;
       const valves = await this.check(host, "valves", fn.valves);
@@ -82,8 +79,8 @@ export class RunningFilter {
         : NO_VALUES;
       this.host = host;
       // What a pipe emits may be its whole reply.
-      const watched = screen !== undefined || this.isPipe;
-      this.context = { valves, userValves, user, chatId, messageId, request, watched };
+      const watched = this.turn.input.screen !== undefined || this.isPipe;
+      this.context = { valves, userValves, token: this.open.token, watched };
     } catch (error) {
       const { status = 500, code = "filter_unavailable" } = error as Partial<SluiceError>;
       const blocked = this.error(Math.max(status, 500), code, messageOf(error));
@@ -112,7 +109,7 @@ export class RunningFilter {
     }
   }
 
-  /** Runs a hook. Rejects only on Stop, which outlets do not heed. `read` checks what was returned. */
+  /** Runs a hook. Rejects only on Stop, which outlets do not heed. `read` checks what was returned, and gives that very value only if it has left it unchanged. */
   async call<T>(
     hook: HookCall["hook"],
     input: unknown,
@@ -122,20 +119,28 @@ export class RunningFilter {
     const { turn, host } = this;
     if (hook !== "outlet") turn.throwIfStopped();
     if (!host) throw new Error("The filter was not prepared.");
-    const call: HookCall = { type: "hook", turn: this.open.number, hook, input, task };
+    const call: HookCall = { type: "hook", turn: this.open.number, hook, task };
     if (!this.seenModel) call.context = this.context;
-    if (this.seenModel !== turn.hookModel) call.model = this.seenModel = turn.hookModel;
     if (this.fn.shape.readsBody && this.seenPayload !== turn.payload)
       call.body = this.seenPayload = turn.payload;
-    call.metadata = turn.metadata.since(this.seenMetadata);
+    const given =
+      turn.handedOn && turn.handedOn.value === input ? turn.handedOn.json : (JSON.stringify(input) ?? "");
+    const model = this.seenModel === turn.hookModel ? "" : turn.hookModel;
+    const parts: HookParts = [
+      given,
+      turn.metadata.since(this.seenMetadata),
+      model,
+      call.context ? turn.caller : "",
+    ];
+    turn.handedOn = undefined;
+    this.seenModel = turn.hookModel;
     this.seenMetadata = turn.metadata.version;
 
     let done: Done;
     this.current = hook;
     this.task = task;
     try {
-      const answer = host.call(call, timeLimitMs(this.fn, hook));
-      done = await (hook === "outlet" ? answer : turn.unlessStopped(answer));
+      done = await host.call(call, timeLimitMs(this.fn, hook), parts);
     } catch (error) {
       if (error === turn.stopReason) throw error;
       const { status, code, message } = error as SluiceError;
@@ -155,11 +160,11 @@ export class RunningFilter {
     }
     const error = done.failure && Object.assign(this.thrown(hook, done.failure), { cause: done.failure });
     try {
-      return {
-        value: error && done.value === undefined ? undefined : read(done.value),
-        error,
-        failedAt: done.failedAt,
-      };
+      if (error && !done.json && !done.same) return { error };
+      const returned: unknown = done.same ? input : JSON.parse(done.json || "null");
+      const value = done.same && hook !== "outlet" ? (input as T) : read(returned);
+      if (value === returned && HANDED_ON.includes(hook)) turn.handedOn = { value, json: done.json || given };
+      return { value, error, failedAt: done.failedAt };
     } catch (problem) {
       const message = `Its ${hook} hook returned ${messageOf(problem)}.`;
       logFor(this.fn).fail(message);
@@ -172,13 +177,12 @@ export class RunningFilter {
   }
 
   abort(): void {
-    if (this.seenModel && this.current !== "outlet")
-      this.host?.send({ type: "abort", turn: this.open.number });
+    if (this.seenModel && this.current !== "outlet") this.host?.abort(this.open.number, this.turn.stopReason);
   }
 
   close(): void {
     if (this.seenModel) this.host?.send({ type: "end", turn: this.open.number });
-    this.open.close(lateServices(this.turn, this));
+
     this.lease.release();
   }
 

@@ -4,7 +4,7 @@ import { isObject } from "@/lib/core/json";
 import type { Reader } from "@/lib/files/access";
 import { guardsReply } from "@/lib/functions/selection";
 import { APPENDING_EVENTS, REPLACING_EVENTS } from "@/lib/hosts/protocol";
-import type { TurnServices } from "@/lib/hosts/turns";
+import type { OpenTurn, TurnServices } from "@/lib/hosts/turns";
 import { parse } from "@/lib/http/parse";
 import { reference, search } from "@/lib/retrieval/search";
 import { metadataOf, queryForm } from "@/lib/retrieval/shapes";
@@ -32,7 +32,7 @@ function textChange({ type, data }: UiEvent, messageId: string): TextChange | un
 /** What a filter may ask of a running turn. Text that it emits waits to pass the filters. */
 export function turnServices(turn: Turn, filter: RunningFilter): TurnServices {
   const { input } = turn;
-  const reader = readerFor(turn, filter);
+  const reader = readerFor(turn.reader, filter.fn.id);
   return {
     reader,
     async retrieve(given) {
@@ -43,7 +43,7 @@ export function turnServices(turn: Turn, filter: RunningFilter): TurnServices {
     emit(given) {
       // A hook that runs for a title or the like is not speaking of this reply.
       if (filter.task) return;
-      if (turn.replyIsFinal) return lateServices(turn, filter).emit(given);
+      if (turn.replyIsFinal) return lateServices(turn)(turn.members.indexOf(filter))?.emit(given);
       const event = parse(uiEvent, given);
       const text = textChange(event, input.messageId);
       if (text && (input.screen || filter.current === "outlet" || filter.isPipe)) {
@@ -66,18 +66,41 @@ export function turnServices(turn: Turn, filter: RunningFilter): TurnServices {
   };
 }
 
-/** The same for work that outlives the turn. It keeps hold of nothing large. */
-export function lateServices(turn: Turn, filter: RunningFilter): TurnServices {
+/** The same, by a function's place in the turn, for work that outlives it. */
+export function lateServices(turn: Turn): OpenTurn["servicesAt"] {
   const { user, modelId, filterIds, request, chatId, messageId, screen, waiting, trial } = turn.input;
-  const input = { user, modelId, filterIds, request, chatId, messageId, screen, waiting, metadata: {} };
-  if (trial)
-    return {
-      ...turnServices(turn, filter),
-      emit() {},
-      complete: () => Promise.reject(badRequest("The turn has ended.")),
-    };
-  const guarded = turn.chain.some((other) => other !== filter && guardsReply(other.fn));
-  return detachedServices(input, filter.fn.id, guarded, readerFor(turn, filter));
+  if (trial) return afterTrial(turn);
+  return afterTurn(
+    { user, modelId, filterIds, request, chatId, messageId, screen, waiting, metadata: {} },
+    turn.reader,
+    turn.members.map(({ fn }) => fn.id),
+    turn.chain.filter(({ fn }) => guardsReply(fn)).map(({ fn }) => fn.id),
+  );
+}
+
+function afterTrial({ members }: Turn): OpenTurn["servicesAt"] {
+  const complete = (): Promise<never> => Promise.reject(badRequest("The turn has ended."));
+  return (place) => members[place] && { ...members[place].services, emit() {}, complete };
+}
+
+/** A function of its own, so that what it returns keeps hold of nothing large. */
+function afterTurn(
+  input: Omit<TurnInput, "signal">,
+  reader: Reader,
+  ids: string[],
+  guards: string[],
+): OpenTurn["servicesAt"] {
+  return (place) => {
+    const id = ids[place];
+    return id === undefined
+      ? undefined
+      : detachedServices(
+          input,
+          id,
+          guards.some((other) => other !== id),
+          readerFor(reader, id),
+        );
+  };
 }
 
 function detachedServices(
@@ -102,8 +125,8 @@ function detachedServices(
   };
 }
 
-function readerFor({ reader }: Turn, { fn }: RunningFilter): Reader {
-  return { ...reader, waiting: [...(reader.waiting ?? []), fn.id] };
+function readerFor(reader: Reader, functionId: string): Reader {
+  return { ...reader, waiting: [...(reader.waiting ?? []), functionId] };
 }
 
 const retrieval = queryForm.extend({ files: z.array(reference) });

@@ -40,19 +40,24 @@ export function asOutletBody<T extends { messages: OutletMessage[] }>(value: unk
   return body;
 }
 
+const DELTA_KEYS = ["content", "reasoning_content", "tool_calls"];
+
 export function asEvents(value: unknown): StreamEvent[] {
   if (!Array.isArray(value)) throw new Error("something that is not a chunk");
+  let mended = false;
   for (const event of value) {
     if (!isObject(event)) throw new Error("something that is not a chunk");
+    mended ||= !event.choices;
     event.choices ??= [];
     if (!Array.isArray(event.choices) || !event.choices.every(isObject))
       throw new Error("a chunk with bad choices");
     for (const choice of event.choices) {
       const delta = isObject(choice.delta) ? choice.delta : {};
+      mended ||= choice.delta !== delta;
       choice.delta = delta;
-      for (const key of ["content", "reasoning_content", "tool_calls"]) {
+      for (const key of DELTA_KEYS) {
         const field = delta[key];
-        if (field === null) delete delta[key];
+        if (field === null) mended = delete delta[key];
         else if (
           field !== undefined &&
           !(key === "tool_calls" ? isCallList(field) : typeof field === "string")
@@ -62,7 +67,7 @@ export function asEvents(value: unknown): StreamEvent[] {
       }
     }
   }
-  return value;
+  return mended ? [...value] : value;
 }
 
 function isCallList(value: unknown): boolean {

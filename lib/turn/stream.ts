@@ -49,7 +49,8 @@ export async function streamRound(turn: Turn, round: Round, reply: Reply): Promi
         failure ??= output.error;
         if (stage.filter.texts.length) events = finishLast([...events, ...takeTexts([stage.filter], reply)]);
       }
-      await reply.add(events);
+      const behind = reply.add(events);
+      if (behind) await behind;
       if (failure) throw failure;
     }
   } catch (error) {
@@ -117,15 +118,9 @@ class Stage {
     this.step = new StreamStep(trace, filter.fn.id);
   }
 
-  async pass(batch: Batch): Promise<Output> {
-    const since = this.trace.now;
-    const output = await this.callHooks(batch);
-    this.step.add(since, batch.events, output.events, this.failure);
-    return output;
-  }
-
-  private async callHooks({ events, done }: Batch): Promise<Output> {
+  async pass({ events, done }: Batch): Promise<Output> {
     const { filter } = this;
+    const since = this.trace.now;
     this.gotSubstance ||= events.some(({ choices }) =>
       choices.some(({ delta }) => delta.content || delta.reasoning_content || delta.tool_calls),
     );
@@ -137,7 +132,7 @@ class Stage {
       output = output.length ? output.concat(value) : value;
       this.failure = error ?? this.failure;
       if (!error) rest = [];
-      else if (!filter.skipsErrors) return { events: output, error };
+      else if (!filter.skipsErrors) return this.noted(since, events, output, error);
       else if (failedAt === undefined) this.abandoned = true;
       else {
         output.push(rest[failedAt] as StreamEvent);
@@ -146,10 +141,20 @@ class Stage {
     }
     if (rest.length) output = output.concat(rest);
 
-    if (!done || !filter.has("flush") || this.abandoned) return { events: output };
+    if (!done || !filter.has("flush") || this.abandoned) return this.noted(since, events, output);
     const { value = [], error } = await filter.call("flush", undefined, asEvents);
     this.failure = error ?? this.failure;
-    return { events: finishLast(output.concat(value)), error: filter.skipsErrors ? undefined : error };
+    return this.noted(
+      since,
+      events,
+      finishLast(output.concat(value)),
+      filter.skipsErrors ? undefined : error,
+    );
+  }
+
+  private noted(since: number, given: StreamEvent[], events: StreamEvent[], error?: SluiceError): Output {
+    this.step.add(since, given, events, this.failure);
+    return { events, error };
   }
 }
 

@@ -5,17 +5,19 @@ import { lendable, type Reader } from "@/lib/files/access";
 import { allFunctions, byRunOrder, type StoredFunction } from "@/lib/functions/registry";
 import { guardsReply, holdsReply, selectFilters } from "@/lib/functions/selection";
 import { userValvesOf } from "@/lib/functions/valves";
-import type { Hook } from "@/lib/hosts/protocol";
+import type { Caller, Hook } from "@/lib/hosts/protocol";
+import { OpenTurn } from "@/lib/hosts/turns";
 import { toHookModel } from "@/lib/models/entry";
 import { type ResolvedModel, resolveModel } from "@/lib/models/resolve";
 import { reportTurn } from "@/lib/monitoring/report";
 import type { Round } from "@/lib/providers/round";
 import { startRound } from "@/lib/providers/start-round";
-import type { Body, Chunk, Model, Usage } from "@/lib/sdk/types";
+import type { Body, Chunk, Usage } from "@/lib/sdk/types";
 import { TurnMetadata } from "./metadata";
 import { PipeRound } from "./pipe-round";
 import { runningTurns } from "./running";
 import { RunningFilter } from "./running-filter";
+import { lateServices } from "./services";
 import { Trace } from "./trace";
 import { TracedRound } from "./trace-stream";
 import type { TurnInput } from "./types";
@@ -27,7 +29,8 @@ export class Turn {
   usage: Usage | undefined;
   /** Set by `plan`. */
   model!: ResolvedModel;
-  hookModel!: Model;
+  /** As JSON. */
+  hookModel = "";
   chain: RunningFilter[] = [];
   /** The chain, and all other functions that take part. */
   readonly members: RunningFilter[] = [];
@@ -49,6 +52,10 @@ export class Turn {
   replyIsFinal = false;
   /** Code, valves and order are fixed for the turn. */
   functions: StoredFunction[] = [];
+  /** What a hook has just returned, with its JSON, which the next hook is sent as it is. */
+  handedOn: { value: unknown; json: string } | undefined;
+  private open: OpenTurn | undefined;
+  private callerJson: string | undefined;
   private pipe: RunningFilter | undefined;
   private readonly waiters = new Set<(reason: Error) => void>();
   private readonly onAbort = (): void => this.stop();
@@ -90,6 +97,20 @@ export class Turn {
   /** Moves the turn to another model, whose always-on filters join it. */
   reroute(modelId: string): Promise<void> {
     return this.joinModel(modelId, []);
+  }
+
+  /** Gives a function its place. */
+  join(member: RunningFilter): ReturnType<OpenTurn["join"]> {
+    this.members.push(member);
+    this.open ??= new OpenTurn((place) => this.members[place]?.services);
+    return this.open.join();
+  }
+
+  /** As JSON, which is the same for all hosts. */
+  get caller(): string {
+    const { user, chatId, messageId, request } = this.input;
+    this.callerJson ??= JSON.stringify({ user, chatId, messageId, request } satisfies Caller);
+    return this.callerJson;
   }
 
   /** Brings a toolkit, a pipe or an action into the turn. */
@@ -149,6 +170,7 @@ export class Turn {
     this.replyIsFinal = true;
     this.input.signal.removeEventListener("abort", this.onAbort);
     for (const filter of this.members) filter.close();
+    this.open?.close(lateServices(this));
     runningTurns.delete(this);
     if (!this.input.trial) reportTurn(this);
   }
@@ -172,9 +194,9 @@ export class Turn {
   }
 
   private async prepare(joining: RunningFilter[]): Promise<void> {
-    this.members.push(...joining);
-    if (this.hookModel?.id !== this.model.id) {
-      this.hookModel = toHookModel(this.model, this.functions);
+    const { model, json } = toHookModel(this.model, this.functions);
+    if (this.hookModel !== json) {
+      this.hookModel = json;
       const function_calling = this.model.record?.params.function_calling ?? "native";
       const params = {
         function_calling,
@@ -182,7 +204,7 @@ export class Turn {
         stream_delta_chunk_size: null,
         compact_token_threshold: null,
       };
-      this.metadata.apply({ set: { model: this.hookModel, model_id: this.model.id, params }, unset: [] });
+      this.metadata.apply({ set: { model, model_id: this.model.id, params }, unset: [] });
     }
     const { user, trial } = this.input;
     const stored = await userValvesOf(user.id);

@@ -1,9 +1,9 @@
-import { isObject, type JsonObject } from "../../core/json";
+import { isObject, type JsonObject, omit } from "../../core/json";
 import type { StreamResult } from "../../sdk/filter";
 import type { ToolDefinition } from "../../sdk/tools";
 import type { Body, OutletBody, StreamEvent } from "../../sdk/types";
 import type { Done, HookCall } from "../protocol";
-import { flush, send } from "./channel";
+import { announce, lastNotice, NOTICE_MS } from "./notices";
 import { RunningPipe } from "./pipe";
 import { program } from "./program";
 import { runTool, toOutput } from "./tools";
@@ -11,26 +11,25 @@ import type { Turn } from "./turn";
 
 type Result = Pick<Done, "value" | "failure" | "failedAt">;
 
-/** While chunks keep the host busy, the server hears from it at least this often. */
-const NOTICE_MS = 50;
-let noticedAt = 0;
+/** For a body's `metadata`, which is read only if a hook asks for it. */
+const turnOfBody = new WeakMap<object, Turn>();
+const METADATA: PropertyDescriptor & ThisType<object> = {
+  enumerable: true,
+  configurable: true,
+  get() {
+    return turnOfBody.get(this)?.ctx.metadata;
+  },
+  set(value: unknown) {
+    Object.defineProperty(this, "metadata", { value, writable: true });
+  },
+};
 
-export function batchArrived(): void {
-  noticedAt = performance.now();
-}
-
-export function announce(id: number): void {
-  send({ type: "started", id });
-  flush();
-  noticedAt = performance.now();
-}
-
-export async function runHook(call: HookCall & { id: number }, turn: Turn): Promise<Result> {
+export async function runHook(call: HookCall & { id: number }, input: unknown, turn: Turn): Promise<Result> {
   const { filter } = program;
   const { ctx } = turn;
-  if (call.hook === "stream") return runStream(call.id, call.input as StreamEvent[], turn);
+  if (call.hook === "stream") return runStream(call.id, input as StreamEvent[], turn);
   if (call.hook === "tool") {
-    const { name, args } = call.input as { name: string; args: JsonObject };
+    const { name, args } = input as { name: string; args: JsonObject };
     const controller = new AbortController();
     turn.tools.set(call.id, controller);
     const running = runTool(filter.tools?.[name] as ToolDefinition, args, {
@@ -39,20 +38,24 @@ export async function runHook(call: HookCall & { id: number }, turn: Turn): Prom
     });
     return { value: await running.finally(() => turn.tools.delete(call.id)) };
   }
-  if (call.hook === "pipe") turn.pipe = new RunningPipe(() => filter.pipe?.(call.input as Body, ctx));
+  if (call.hook === "pipe") turn.pipe = new RunningPipe(() => filter.pipe?.(input as Body, ctx));
   if (call.hook === "pipe" || call.hook === "more") return { value: await turn.pipe?.take() };
   if (call.hook === "action") {
-    const { body, id } = call.input as { body: OutletBody; id: string };
+    const { body, id } = input as { body: OutletBody; id: string };
     return { value: await toOutput((await filter.action?.(body, ctx, id)) ?? body) };
   }
   if (call.hook === "flush") return { value: toEvents(await filter.flush?.(ctx)) };
   if (call.hook === "outlet") {
-    return { value: (await filter.outlet?.(call.input as OutletBody, ctx)) ?? call.input };
+    return { value: (await filter.outlet?.(input as OutletBody, ctx)) ?? input };
   }
 
-  const body = Object.assign(call.input as Body, { metadata: ctx.metadata });
+  const body = Object.defineProperty(input as Body, "metadata", METADATA);
+  turnOfBody.set(body, turn);
   const result: unknown = (await filter[call.hook]?.(body, ctx)) ?? body;
   if (!isObject(result)) return { value: result };
+  // As a copy, because work that the hook has left running may still use the body's metadata.
+  if (Object.getOwnPropertyDescriptor(result, "metadata")?.get === METADATA.get)
+    return { value: omit(result, ["metadata"]) };
   const { metadata, ...value } = result;
   if (isObject(metadata) && metadata !== ctx.metadata) Object.assign(ctx.metadata as JsonObject, metadata);
   return { value };
@@ -61,12 +64,12 @@ export async function runHook(call: HookCall & { id: number }, turn: Turn): Prom
 async function runStream(id: number, events: StreamEvent[], turn: Turn): Promise<Result> {
   const value: StreamEvent[] = [];
   const { aborts } = turn;
-  let clockStartedAt = noticedAt;
+  let clockStartedAt = lastNotice();
   for (const [index, event] of events.entries()) {
     if (turn.aborts !== aborts) break;
     if (performance.now() - clockStartedAt > NOTICE_MS) {
       announce(id);
-      clockStartedAt = noticedAt;
+      clockStartedAt = lastNotice();
     }
     try {
       const result = program.filter.stream?.(event, turn.ctx);

@@ -5,34 +5,48 @@ const MAX_DEPTH = 100;
 
 /** This host's view of a turn's metadata. JSON values are shared; anything else stays here. */
 export class LiveMetadata {
-  readonly values: JsonObject = {};
+  private readonly own: JsonObject = {};
+  /** Patches wait here as JSON, until a hook first asks for the values. */
+  private unread: string[] | undefined = [];
   /** The JSON that the server holds. */
   private readonly shared = new Map<string, unknown>();
 
-  apply({ set, unset }: MetadataPatch): void {
+  get values(): JsonObject {
+    for (const json of this.unread ?? []) this.apply(JSON.parse(json));
+    this.unread = undefined;
+    return this.own;
+  }
+
+  receive(json: string): void {
+    if (this.unread) this.unread.push(json);
+    else this.apply(JSON.parse(json));
+  }
+
+  private apply({ set, unset }: MetadataPatch): void {
     for (const [key, value] of Object.entries(set)) {
-      this.values[key] = value;
+      this.own[key] = value;
       this.shared.set(key, jsonPart(value));
     }
     for (const key of unset) {
-      delete this.values[key];
+      delete this.own[key];
       this.shared.delete(key);
     }
   }
 
   /** What hooks have changed since the last call to this method. */
   changes(): MetadataPatch | undefined {
+    if (this.unread) return undefined;
     let patch: MetadataPatch | undefined;
-    for (const key in this.values) {
-      if (matches(this.values[key], this.shared.get(key))) continue;
-      const json = jsonPart(this.values[key]);
+    for (const key in this.own) {
+      if (matches(this.own[key], this.shared.get(key))) continue;
+      const json = jsonPart(this.own[key]);
       if (json === undefined) continue;
       patch ??= { set: {}, unset: [] };
       patch.set[key] = json;
       this.shared.set(key, json);
     }
     for (const key of this.shared.keys()) {
-      if (isJson(this.values[key])) continue;
+      if (isJson(this.own[key])) continue;
       patch ??= { set: {}, unset: [] };
       patch.unset.push(key);
       this.shared.delete(key);

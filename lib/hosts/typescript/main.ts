@@ -1,14 +1,15 @@
 // The TypeScript host: a process that runs one function.
 import { Worker } from "node:worker_threads";
-import type { Call, Done } from "../protocol";
+import { type Call, type Done, type HookCall, type HookParts, isFilterHook } from "../protocol";
 import { listen, send } from "./channel";
-import { announce, batchArrived, runHook } from "./hooks";
+import { runHook } from "./hooks";
+import { announce, batchArrived, beginning } from "./notices";
 import { program } from "./program";
 import { Turn } from "./turn";
 
 const turns = new Map<number, Turn>();
 
-async function perform(call: Call & { id: number }): Promise<Omit<Done, "type" | "id">> {
+async function perform(call: Exclude<Call, HookCall>): Promise<Omit<Done, "type" | "id">> {
   switch (call.type) {
     case "ping":
     case "options":
@@ -29,21 +30,35 @@ async function perform(call: Call & { id: number }): Promise<Omit<Done, "type" |
             : pipes,
       };
     }
-    case "hook": {
-      const turn = call.context ? new Turn(call.turn, call.context) : turns.get(call.turn);
-      if (!turn) throw new Error("Its valves could not be read for this turn.");
-      turns.set(call.turn, turn);
-      turn.update(call);
-      turn.renewSignal();
-      const result = await runHook(call, turn).catch((error) => ({ failure: program.explain(error) }));
-      return { ...result, metadata: turn.metadata.changes() };
-    }
   }
 }
 
-async function answer(call: Call & { id: number }): Promise<void> {
+async function answerHook(call: HookCall & { id: number }, parts: HookParts): Promise<void> {
+  const [given, , , caller] = parts;
+  const done: Done = { type: "done", id: call.id };
+  let json: string | undefined;
+  let turn: Turn | undefined;
+  beginning(call);
+  try {
+    turn = call.context ? new Turn(call.turn, call.context, caller) : turns.get(call.turn);
+    if (!turn) throw new Error("Its valves could not be read for this turn.");
+    turns.set(call.turn, turn);
+    turn.update(call, parts);
+    const { value, failure, failedAt } = await runHook(call, given ? JSON.parse(given) : undefined, turn);
+    json = JSON.stringify(value);
+    done.failure = failure;
+    done.failedAt = failedAt;
+    if (json === given && isFilterHook(call.hook)) done.same = true;
+  } catch (error) {
+    done.failure = program.explain(error);
+  }
+  done.metadata = turn?.metadata.changes();
+  send(done, done.same ? undefined : json);
+}
+
+async function answer(call: Exclude<Call, HookCall> & { id: number }): Promise<void> {
   const { id } = call;
-  if (call.type !== "ping" && !(call.type === "hook" && call.hook === "stream")) announce(id);
+  if (call.type !== "ping") announce(id);
   try {
     send({ type: "done", id, ...(await perform(call)) });
   } catch (error) {
@@ -64,13 +79,13 @@ new Worker(new URL("./guard.js", import.meta.url), {
 
 listen(async (messages) => {
   batchArrived();
-  for (const message of messages) {
+  for (const { message, parts } of messages) {
     if (message.type === "end") {
       turns.get(message.turn)?.pipe?.stop();
       turns.delete(message.turn);
     } else if (message.type === "abort") turns.get(message.turn)?.abort(message.call);
     else {
-      void answer(message);
+      void (message.type === "hook" ? answerHook(message, parts) : answer(message));
       // Lets a hook that did not wait for anything hand in its result before the next one can block.
       if (messages.length > 1)
         await new Promise((resolve) => queueMicrotask(() => process.nextTick(resolve)));

@@ -1,6 +1,13 @@
 import type { Context, Store } from "../../sdk/filter";
 import type { Metadata, Model } from "../../sdk/types";
-import { APPENDING_EVENTS, type HookCall, REPLACING_EVENTS, type TurnContext } from "../protocol";
+import {
+  APPENDING_EVENTS,
+  type Caller,
+  type HookCall,
+  type HookParts,
+  REPLACING_EVENTS,
+  type TurnContext,
+} from "../protocol";
 import { flush, request, send } from "./channel";
 import { LiveMetadata } from "./live-metadata";
 import type { RunningPipe } from "./pipe";
@@ -24,17 +31,40 @@ export class Turn {
   pipe: RunningPipe | undefined;
   private controller: AbortController | undefined;
 
-  constructor(turn: number, { valves, userValves, watched, ...given }: TurnContext) {
-    const signal = (): AbortSignal => {
-      this.controller ??= new AbortController();
-      return this.controller.signal;
-    };
+  private model: { json: string; value?: Model } = { json: "" };
+
+  constructor(turn: number, { valves, userValves, token, watched }: TurnContext, callerJson: string) {
+    const self = this;
+    let parsed: Caller | undefined;
+    function caller(): Caller {
+      if (parsed) return parsed;
+      parsed = JSON.parse(callerJson) as Caller;
+      parsed.request.headers.authorization = `Bearer ${token}`;
+      return parsed;
+    }
+    // Most hooks use few of these, so each is read when it is first asked for.
     this.ctx = {
-      ...given,
+      get user() {
+        return caller().user;
+      },
+      get chatId() {
+        return caller().chatId;
+      },
+      get messageId() {
+        return caller().messageId;
+      },
+      get request() {
+        return caller().request;
+      },
+      get model() {
+        self.model.value ??= JSON.parse(self.model.json) as Model;
+        return self.model.value;
+      },
+      get metadata() {
+        return self.metadata.values as Metadata;
+      },
       valves: program.resolve("valves", valves),
       userValves: program.resolve("userValves", userValves),
-      model: {} as Model,
-      metadata: this.metadata.values as Metadata,
       task: undefined,
       salt: program.salt,
       state: {},
@@ -52,15 +82,18 @@ export class Turn {
       complete: (body) => request(turn, "complete", body),
       retrieve: (query, options) => request(turn, "retrieve", { ...options, query }),
       get signal() {
-        return signal();
+        self.controller ??= new AbortController();
+        return self.controller.signal;
       },
     };
   }
 
-  update({ model, metadata, task }: HookCall): void {
-    if (model) this.ctx.model = model;
-    if (metadata) this.metadata.apply(metadata);
+  update({ task }: HookCall, [, metadata, model]: HookParts): void {
+    if (model) this.model = { json: model };
+    if (metadata) this.metadata.receive(metadata);
     this.ctx.task = task;
+    // A new call does not inherit the abort of an earlier one.
+    if (this.controller?.signal.aborted) this.controller = undefined;
   }
 
   abort(call: number | undefined): void {
@@ -70,10 +103,5 @@ export class Turn {
     this.pipe?.stop();
     this.controller ??= new AbortController();
     this.controller.abort();
-  }
-
-  /** A new call does not inherit the abort of an earlier one. */
-  renewSignal(): void {
-    if (this.controller?.signal.aborted) this.controller = undefined;
   }
 }

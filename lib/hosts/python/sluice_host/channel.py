@@ -15,14 +15,16 @@ from pydantic_core import to_jsonable_python
 Json = dict[str, Any]
 
 INPUT, OUTPUT, BLOCKING_ANSWERS = 3, 4, 5
-#: Keeps many large answers from adding up to one line that the server would refuse.
+#: Large answers do not wait for each other.
 FLUSH_LENGTH = 1024 * 1024
 
 #: An outlet can redact with one of these, so they are sent also when nobody is watching.
 REPLACING_EVENTS = ("replace", "chat:message", "chat:completion", "chat:outlet")
 APPENDING_EVENTS = ("message", "chat:message:delta")
 
-encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=to_jsonable_python).encode
+encode = json.JSONEncoder(
+    separators=(",", ":"), ensure_ascii=False, allow_nan=False, default=to_jsonable_python
+).encode
 
 _writer = open(OUTPUT, "wb")  # noqa: SIM115 - these stay open for as long as the process lives
 _answers = open(BLOCKING_ANSWERS, "rb")  # noqa: SIM115
@@ -34,9 +36,9 @@ _ids = itertools.count(1)
 _awaited: dict[int, Future[Json]] = {}
 
 
-def send(message: Json) -> None:
+def send(message: Json, value: str = "") -> None:
     """Queues a message until the next `flush`."""
-    text = encode(message)
+    text = f"{encode(message)}\t{value}\n" if value else f"{encode(message)}\n"
     with _writing:
         _outbox.append(text)
         if len(text) > FLUSH_LENGTH:
@@ -46,10 +48,16 @@ def send(message: Json) -> None:
 def flush() -> None:
     with _writing:
         if _outbox:
-            line = f"[{','.join(_outbox)}]\n"
+            lines = "".join(_outbox)
             _outbox.clear()
-            _writer.write(line.encode())
+            # Half of a surrogate pair becomes the escape that JSON has for it.
+            _writer.write(lines.encode(errors="backslashreplace"))
             _writer.flush()
+
+
+def flush_soon() -> None:
+    """After the other calls that are ready, so that their answers travel together."""
+    asyncio.get_running_loop().call_soon(flush)
 
 
 def tell(turn: int, method: str, argument: object, **more: object) -> None:
@@ -93,10 +101,14 @@ def listen(on_messages: Callable[[list[Json]], None]) -> None:
         if not data:
             os._exit(0)
         *ends, rest = data.split(b"\n")
+        messages = []
         for end in ends:
-            messages = json.loads(b"".join([*pieces, end]))
+            head, *parts = b"".join([*pieces, end]).decode().split("\t")
             pieces.clear()
-            on_messages([message for message in messages if not _is_answer(message)])
+            if not _is_answer(message := json.loads(head)):
+                message["parts"] = parts
+                messages.append(message)
+        on_messages(messages)
         if rest:
             pieces.append(rest)
 

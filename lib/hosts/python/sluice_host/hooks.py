@@ -6,7 +6,7 @@ import json
 from time import monotonic
 from typing import Any
 
-from . import channel
+from . import channel, notices
 from .channel import Json
 from .failure import explain
 from .pipes import RunningPipe
@@ -15,38 +15,24 @@ from .threads import call_aside
 from .tools import run_tool, to_output
 from .turn import Turn
 
-#: While chunks keep the host busy, the server hears from it at least this often.
-NOTICE_SECONDS = 0.05
-_noticed_at = 0.0
-
-
-def batch_arrived() -> None:
-    global _noticed_at
-    _noticed_at = monotonic()
-
-
-def announce(call_id: int) -> None:
-    channel.send({"type": "started", "id": call_id})
-    channel.flush()
-    batch_arrived()
-
 
 async def run_hook(call: Json, turn: Turn) -> Json:
-    name, given = call["hook"], call.get("input")
+    name = call["hook"]
+    given: Any = json.loads(call["parts"][0] or "null")
     turn.running[call["id"]] = asyncio.current_task()
     try:
         if name == "tool":
-            return {"value": await run_tool(call["input"]["name"], call["input"]["args"], turn)}
+            return {"value": await run_tool(given["name"], given["args"], turn)}
         if name == "pipe":
-            turn.body = call["input"]
+            turn.body = given
             pipe = turn.pipe = RunningPipe(program.hooks[name].function, _arguments(name, given, turn))
             turn.running[-call["id"]] = pipe.task
         if name in ("pipe", "more"):
             return {"value": turn.pipe and await turn.pipe.take()}
         if name == "action":
-            return await _run_action(call["input"]["body"], call["input"]["id"], turn)
+            return await _run_action(given["body"], given["id"], turn)
         if name == "stream":
-            return await _run_stream(call["id"], call["input"], turn)
+            return await _run_stream(call["id"], given, turn)
         if name == "flush":
             return {"value": _to_events(await _invoke(name, None, turn))}
         turn.body = body = given or {}
@@ -90,11 +76,11 @@ async def _invoke(name: str, given: object, turn: Turn) -> Any:
 
 async def _run_stream(call_id: int, events: list[Json], turn: Turn) -> Json:
     passed: list[object] = []
-    clock_started_at = _noticed_at
+    clock_started_at = notices.noticed_at
     for index, event in enumerate(events):
-        if monotonic() - clock_started_at > NOTICE_SECONDS:
-            announce(call_id)
-            clock_started_at = _noticed_at
+        if monotonic() - clock_started_at > notices.NOTICE_SECONDS:
+            notices.announce(call_id)
+            clock_started_at = notices.noticed_at
         try:
             for one in _to_events(await _invoke("stream", event, turn)):
                 # A hook may reuse one object for what it returns.

@@ -1,3 +1,4 @@
+import json
 import math
 from typing import Any
 
@@ -12,20 +13,33 @@ class LiveMetadata:
     """This host's view of a turn's metadata. JSON values are shared; anything else stays here."""
 
     def __init__(self) -> None:
-        self.values: Json = {}
+        self._values: Json = {}
         #: The JSON that the server holds.
         self._shared: Json = {}
+        #: Patches wait here as JSON, until a hook first asks for the values.
+        self._unread: list[str] | None = []
 
-    def apply(self, patch: Json) -> None:
-        self.values.update(patch["set"])
-        self._shared.update(_json_part(patch["set"]))
-        for key in patch["unset"]:
-            self.values.pop(key, None)
-            self._shared.pop(key, None)
+    @property
+    def values(self) -> Json:
+        unread, self._unread = self._unread, None
+        for patch in unread or ():
+            self.receive(patch)
+        return self._values
+
+    def receive(self, text: str) -> None:
+        if self._unread is not None:
+            self._unread.append(text)
+            return
+        # Reading it twice is quicker than copying it.
+        for target in (self._values, self._shared):
+            patch = json.loads(text)
+            target.update(patch["set"])
+            for key in patch["unset"]:
+                target.pop(key, None)
 
     def changes(self) -> Json | None:
         """What hooks have changed since the last call to this method."""
-        if _equal(self.values, self._shared):
+        if _equal(self._values, self._shared):
             return None
         changed, unset = {}, []
         for key in self.values.keys() | self._shared.keys():

@@ -7,10 +7,11 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from typing import cast
 
-from . import channel, valves
+from . import channel, notices, valves
 from .channel import Json
 from .failure import explain
-from .hooks import announce, batch_arrived, run_hook
+from .hooks import run_hook
+from .loader import HOOKS
 from .pipes import list_models
 from .program import program
 from .turn import Turn, current_turn
@@ -21,8 +22,6 @@ tasks: set[asyncio.Task[None]] = set()
 
 async def perform(call: Json) -> Json:
     match call["type"]:
-        case "hook":
-            return await perform_hook(call)
         case "load":
             program.load(call["name"], call["source"])
         case "describe":
@@ -36,37 +35,43 @@ async def perform(call: Json) -> Json:
     return {}
 
 
-async def perform_hook(call: Json) -> Json:
-    if "context" in call:
-        turns[call["turn"]] = Turn(call["turn"], call["context"])
-    turn = turns.get(call["turn"])
-    if not turn:
-        raise RuntimeError("Its valves could not be read for this turn.")
-    turn.update(call)
-    current_turn.set(turn)
-    channel.running_turn.set(turn.number)
+async def answer_hook(call: Json) -> None:
+    notices.beginning(call)
+    done: Json = {"type": "done", "id": call["id"]}
+    turn, value = None, ""
     try:
+        if "context" in call:
+            turns[call["turn"]] = Turn(call["turn"], call["context"], call["parts"][3])
+        if not (turn := turns.get(call["turn"])):
+            raise RuntimeError("Its valves could not be read for this turn.")
+        turn.update(call)
+        current_turn.set(turn)
+        channel.running_turn.set(turn.number)
         result = await run_hook(call, turn)
+        value = channel.encode(result.pop("value"))
+        done |= result
+        if value == call["parts"][0] and call["hook"] in HOOKS:
+            done["same"], value = True, ""
     except BaseException as error:
-        result = {"failure": explain(error)}
-    if changes := turn.metadata.changes():
-        result["metadata"] = changes
-    return result
+        done["failure"] = explain(error)
+    if changes := turn and turn.metadata.changes():
+        done["metadata"] = changes
+    channel.send(done, value)
+    channel.flush_soon()
 
 
 async def answer(call: Json) -> None:
-    if call["type"] != "ping" and call.get("hook") != "stream":
-        announce(call["id"])
+    if call["type"] != "ping":
+        notices.announce(call["id"])
     try:
         channel.send({"type": "done", "id": call["id"], **await perform(call)})
     except BaseException as error:
         channel.send({"type": "done", "id": call["id"], "failure": explain(error)})
-    # After the other calls that are ready, so that their answers travel together.
-    asyncio.get_running_loop().call_soon(channel.flush)
+    channel.flush_soon()
 
 
 def receive(messages: list[Json]) -> None:
-    batch_arrived()
+    notices.batch_arrived()
     loop = asyncio.get_running_loop()
     for message in messages:
         # Queued like the calls, which keeps them in order with a call that has yet to start.
@@ -75,7 +80,7 @@ def receive(messages: list[Json]) -> None:
         elif message["type"] == "abort":
             loop.call_soon(abort, message["turn"], message.get("call"))
         else:
-            task = loop.create_task(answer(message))
+            task = loop.create_task((answer_hook if message["type"] == "hook" else answer)(message))
             tasks.add(task)
             task.add_done_callback(tasks.discard)
 

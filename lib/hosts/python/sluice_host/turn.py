@@ -34,8 +34,12 @@ class Store:
         return await channel.request(0, "store", {"action": action, "key": key, **given})
 
 
+_STORE = Store()
+_NO_PROFILE = dict.fromkeys(("info", "username", "bio", "gender", "date_of_birth", "timezone", "oauth"))
+
+
 class Turn:
-    def __init__(self, number: int, context: Json) -> None:
+    def __init__(self, number: int, context: Json, caller: str) -> None:
         self.number = number
         self.metadata = LiveMetadata()
         self.valves = valves.build(program.valves["valves"], context["valves"])
@@ -45,33 +49,25 @@ class Turn:
         self.running: dict[int, asyncio.Task[Any] | None] = {}
         self.pipe: RunningPipe | None = None
         self._context = context
-        user = {
-            "settings": {"ui": {}},
-            **dict.fromkeys(("info", "username", "bio", "gender", "date_of_birth", "timezone", "oauth")),
-            "last_active_at": context["user"]["updated_at"],
-            **context["user"],
-        }
-        if program.valves["userValves"]:
-            user["valves"] = valves.build(program.valves["userValves"], context["userValves"])
+        #: These two stay JSON until a hook asks for something in them.
+        self._caller_json, self._model_json = caller, ""
         self._arguments: Json = {
-            "__user__": user,
-            "__metadata__": self.metadata.values,
             "__event_emitter__": self._emit,
             "__event_call__": self._ask,
             "__id__": program.name,
-            "__chat_id__": context["chatId"],
-            "__message_id__": context["messageId"],
             "__oauth_token__": None,
             "__tools__": {},
             "__state__": {},
-            "__store__": Store(),
+            "__store__": _STORE,
         }
 
     def update(self, call: Json) -> None:
-        if "model" in call:
-            self._arguments["__model__"] = call["model"]
-        if "metadata" in call:
-            self.metadata.apply(call["metadata"])
+        _, metadata, model, _ = call["parts"]
+        if model:
+            self._model_json = model
+            self._arguments.pop("__model__", None)
+        if metadata:
+            self.metadata.receive(metadata)
         self.body = call.get("body", self.body)
         self._arguments["__task__"] = call.get("task")
 
@@ -85,6 +81,16 @@ class Turn:
         if name in self._arguments:
             return self._arguments[name]
         match name:
+            case "__user__":
+                return self._user
+            case "__model__":
+                return self._arguments.setdefault(name, json.loads(self._model_json))
+            case "__metadata__":
+                return self.metadata.values
+            case "__chat_id__":
+                return self._caller["chatId"]
+            case "__message_id__":
+                return self._caller["messageId"]
             case "__request__":
                 return self._request
             case "__body__":
@@ -96,9 +102,23 @@ class Turn:
         return self.metadata.values.get(name.strip("_"))
 
     @cached_property
+    def _caller(self) -> Json:
+        caller: Json = json.loads(self._caller_json)
+        caller["request"]["headers"]["authorization"] = f"Bearer {self._context['token']}"
+        return caller
+
+    @cached_property
+    def _user(self) -> Json:
+        given = self._caller["user"]
+        user = {"settings": {"ui": {}}, **_NO_PROFILE, "last_active_at": given["updated_at"], **given}
+        if program.valves["userValves"]:
+            user["valves"] = valves.build(program.valves["userValves"], self._context["userValves"])
+        return user
+
+    @cached_property
     def _request(self) -> object:
         build = program.build_request
-        return build and build(self._context["request"], self.number, self.metadata.values)
+        return build and build(self._caller["request"], self.number, self.metadata.values)
 
     async def _emit(self, event: Json) -> None:
         kind = event.get("type") if isinstance(event, dict) else None
