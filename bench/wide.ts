@@ -106,7 +106,13 @@ async function timeTurns(setup: Setup, name: string, given: Case): Promise<void>
   const attachments = picture ? [await upload(setup, "a.png", picture)] : document;
   const times: number[] = [];
   for (const began = performance.now(); times.length < 7 || performance.now() - began < 3000; ) {
-    await post("/api/v1/chats/import", { title: name, models: ["bench"], messages: earlier });
+    // Dated ahead, so that it is the first in the list.
+    await post("/api/v1/chats/import", {
+      updated_at: Date.now() + 3_600_000,
+      title: name,
+      models: ["bench"],
+      messages: earlier,
+    });
     const [{ id }] = await (await get("/api/v1/chats")).json();
     const events = await get(`/api/v1/chats/${id}/events`);
     const reader = events.body?.getReader();

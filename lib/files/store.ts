@@ -108,9 +108,13 @@ export function listOwnFiles(userId: string, page: number): Promise<Page<FileRec
 
 /** These two check no access. */
 export async function readFileBytes(id: string): Promise<Buffer> {
-  const [row] = await db().select({ bytes: files.bytes }).from(files).where(eq(files.id, id));
+  // Node decodes this much faster than the embedded database's driver decodes bytes.
+  const [row] = await db()
+    .select({ base64: sql<string>`encode(${files.bytes}, 'base64')` })
+    .from(files)
+    .where(eq(files.id, id));
   if (!row) throw notFound("The file");
-  return row.bytes;
+  return Buffer.from(row.base64, "base64");
 }
 
 export async function readFileText(id: string): Promise<string> {
