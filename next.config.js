@@ -8,7 +8,10 @@ const config = {
   experimental: { agentUpgrade: false },
   poweredByHeader: false,
   // Toolkits and filters share their ids, and all that is done to one of them.
-  rewrites: async () => [{ source: "/api/v1/tools/id/:rest*", destination: "/api/v1/functions/id/:rest*" }],
+  rewrites: async () => [
+    { source: "/v1/chat/completions", destination: "/api/chat/completions" },
+    { source: "/api/v1/tools/id/:rest*", destination: "/api/v1/functions/id/:rest*" },
+  ],
   // Open WebUI's clients call routes such as /api/v1/functions/ and do not all follow redirects.
   skipTrailingSlashRedirect: true,
   // Next would reach it by a symbolic link, which a package cannot have.

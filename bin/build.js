@@ -7,7 +7,17 @@ import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
 
-const SOURCES = ["app", "bin", "components", "db", "lib", "messages", "next.config.js", "package-lock.json"];
+const SOURCES = [
+  "app",
+  "bin",
+  "components",
+  "db",
+  "lib",
+  "messages",
+  "next.config.js",
+  "pages",
+  "package-lock.json",
+];
 
 /** Compiles what runs outside Next's bundle: the server's entry, the database thread, the host and the file reader. */
 export async function buildPrograms() {

@@ -8,7 +8,7 @@ import { forget } from "@/lib/core/cache";
 import { createFunction, toggleFunction } from "@/lib/functions/edit";
 import { refreshCatalogs } from "@/lib/providers/catalog";
 import { boot } from "@/lib/server/boot";
-import { serveStreaming } from "@/lib/server/streaming-routes";
+import completions from "@/pages/api/chat/completions";
 import { Client } from "./support/client";
 import { Provider } from "./support/provider";
 import { createStorage } from "./support/server";
@@ -18,7 +18,10 @@ test("a long reply reads no more from the database than a short one", async () =
   const provider = await new Provider().start();
   const storage = await createStorage();
   const stop = await boot(process.cwd(), { ...storage.env, OPENAI_API_BASE_URL: provider.url });
-  const server = createServer(serveStreaming);
+  // In this process, so that its queries can be counted.
+  const server = createServer((request, response) =>
+    completions(Object.assign(request, { query: {} }), response),
+  );
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(async () => {
     server.close();
@@ -38,7 +41,10 @@ test("a long reply reads no more from the database than a short one", async () =
   await toggleFunction("f", "isGlobal");
   await refreshCatalogs();
 
-  const client = new Client(`http://127.0.0.1:${server.address().port}`, await createApiKey(user.id));
+  const client = new Client(
+    `http://127.0.0.1:${server.address().port}`,
+    (await createApiKey(user.id, "Key")).api_key,
+  );
 
   let queries = 0;
   subscribe("sluice:query", () => queries++);

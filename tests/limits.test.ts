@@ -10,11 +10,7 @@ const question = { model: "alpha", messages: [{ role: "user", content: "Hi" }] }
 
 test.each([
   ["a request", 32, (bytes) => world.user.try("/v1/chat/completions", padded(question, bytes))],
-  [
-    "a request that Next serves",
-    32,
-    (bytes) => world.user.try("/api/v1/knowledge/create", padded({ name: "A" }, bytes)),
-  ],
+  ["a form", 32, (bytes) => world.user.try("/api/v1/knowledge/create", padded({ name: "A" }, bytes))],
   ["an upload", 50, (bytes) => world.user.upload("a.bin", Buffer.alloc(bytes), "?process=false")],
   [
     "a function's source",

@@ -53,14 +53,16 @@ test("every route is listed", () => {
       .join();
     return exports.match(/\b[A-Z]{3,7}\b/g).map((method) => `${method} /${name.replace("/route.ts", "")}`);
   });
-  expect(readFileSync("lib/server/streaming-routes.ts", "utf8").match(/\/\^[A-Z]+ /g)).toHaveLength(2);
-  const streaming = [
-    "POST /api/chat/completions",
-    "POST /v1/chat/completions",
-    "GET /api/v1/chats/[id]/events",
-  ];
+  const streaming = readdirSync("pages", { recursive: true })
+    .map(String)
+    .filter((name) => name.endsWith(".ts"))
+    .map(
+      (name) =>
+        `${/streamingRoute\("(\w+)/.exec(readFileSync(`pages/${name}`, "utf8"))[1]} /${name.slice(0, -3)}`,
+    );
+  const rewritten = "POST /v1/chat/completions";
   expect(ROUTES.map(({ method, path }) => `${method} ${path}`).sort()).toEqual(
-    [...found, ...streaming].sort(),
+    [...found, ...streaming, rewritten].sort(),
   );
 });
 

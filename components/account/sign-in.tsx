@@ -1,5 +1,4 @@
 "use client";
-import { useSearchParams } from "next/navigation";
 import { signIn } from "next-auth/react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
@@ -10,6 +9,7 @@ import { TextField } from "../ui/field";
 import { Form, FormError } from "../ui/form";
 import { Notice } from "../ui/notice";
 import { orToast, useAction } from "../use-action";
+import { useQuery } from "../use-address";
 
 const REFUSALS: Refusal[] = ["sso_no_admin", "sso_no_email", "sso_unverified", "sso_taken"];
 
@@ -34,7 +34,7 @@ export function SignIn({ first, needsCode, provider }: Props): ReactNode {
     }
     location.assign(first ? "/admin/connections" : "/");
   });
-  const failure = useSearchParams().get("error");
+  const failure = useQuery().get("error");
   const mode = first ? "first" : creating ? "signUp" : "signIn";
 
   return (

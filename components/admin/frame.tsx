@@ -1,15 +1,15 @@
 "use client";
 import Link from "next/link";
-import { usePathname } from "next/navigation";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { TopBar } from "../shell/top-bar";
+import { usePath } from "../use-address";
 
 const SECTIONS = ["functions", "tools", "models", "connections", "users", "traces", "audit"] as const;
 
 export function AdminFrame({ children }: { children: ReactNode }): ReactNode {
   const t = useTranslations();
-  const path = usePathname();
+  const path = usePath();
   return (
     <>
       <div className="border-b">

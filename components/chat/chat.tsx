@@ -1,7 +1,6 @@
 "use client";
 import { MessageCircleDashed, MessageSquareOff, SlidersHorizontal } from "lucide-react";
 import dynamic from "next/dynamic";
-import { usePathname, useSearchParams } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import useSWR from "swr";
@@ -18,6 +17,7 @@ import { Empty } from "../ui/empty";
 import { Loaded, Placeholder } from "../ui/loaded";
 import { Notice } from "../ui/notice";
 import { orToast } from "../use-action";
+import { usePath, useQuery } from "../use-address";
 import { Actions, type ChatActions } from "./actions";
 import { Composer } from "./composer";
 import { FilterBar } from "./filter-bar";
@@ -39,8 +39,8 @@ const NO_MODELS: ModelEntry[] = [];
 
 export function Chat(): ReactNode {
   const t = useTranslations();
-  const chatId = /^\/c\/([^/]+)/.exec(usePathname().replace(/%3A/i, ":"))?.[1];
-  const asked = useSearchParams().has("temporary");
+  const chatId = /^\/c\/([^/]+)/.exec(usePath().replace(/%3A/i, ":"))?.[1];
+  const asked = useQuery().has("temporary");
   const temporary = chatId ? isTemporary(chatId) : asked;
   const { chat, missing, offline, begin } = useChat(chatId);
   const listing = useSWR<{ data: ModelEntry[] }>("/api/models", {

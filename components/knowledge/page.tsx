@@ -1,7 +1,7 @@
 "use client";
 import { Library, Plus } from "lucide-react";
 import Link from "next/link";
-import { useRouter, useSearchParams } from "next/navigation";
+import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import useSWR from "swr";
@@ -13,11 +13,12 @@ import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Empty } from "../ui/empty";
 import { Loaded } from "../ui/loaded";
+import { useQuery } from "../use-address";
 import { Collection } from "./collection";
 import { KnowledgeDialog } from "./dialog";
 
 export function KnowledgePage(): ReactNode {
-  const id = useSearchParams().get("id");
+  const id = useQuery().get("id");
   return (
     <>
       <div className="md:hidden">

@@ -1,11 +1,11 @@
 import clsx from "clsx";
 import Link from "next/link";
-import { usePathname } from "next/navigation";
 import { useLocale, useTranslations } from "next-intl";
 import { memo, type ReactNode, useMemo } from "react";
 import type { ChatSummary } from "@/lib/chats/events";
 import { LoadMore } from "../ui/load-more";
 import { Loaded } from "../ui/loaded";
+import { usePath } from "../use-address";
 import { ChatMenu } from "./chat-menu";
 import { useChatList } from "./use-chat-list";
 
@@ -19,7 +19,7 @@ const PERIODS = [
 
 export function ChatList({ archived = false, onLeave }: { archived?: boolean; onLeave?(): void }): ReactNode {
   const t = useTranslations("sidebar");
-  const path = usePathname();
+  const path = usePath();
   const list = useChatList(archived);
   const locale = useLocale();
   const months = useMemo(() => new Intl.DateTimeFormat(locale, { year: "numeric", month: "long" }), [locale]);

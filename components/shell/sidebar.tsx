@@ -11,7 +11,6 @@ import {
   SquarePen,
 } from "lucide-react";
 import Link from "next/link";
-import { usePathname } from "next/navigation";
 import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import { signOut } from "../account/sign-out";
@@ -19,6 +18,7 @@ import { IconButton } from "../ui/button";
 import { Logo } from "../ui/logo";
 import { Menu, MenuItem } from "../ui/menu";
 import { orToast } from "../use-action";
+import { usePath } from "../use-address";
 import { ChatList } from "./chat-list";
 import { useShell } from "./context";
 
@@ -27,7 +27,7 @@ const ROW = "flex h-9 w-full shrink-0 items-center gap-2.5 rounded-lg px-2.5 hov
 export function Sidebar({ onLeave }: { onLeave?(): void }): ReactNode {
   const t = useTranslations();
   const { user, open, toggleSidebar } = useShell();
-  const path = usePathname();
+  const path = usePath();
   const inAdmin = path.startsWith("/admin");
 
   const account = (

@@ -4,7 +4,7 @@ import { and, desc, eq, gt, ilike, inArray, type SQL, sql } from "drizzle-orm";
 import { db } from "@/db/client";
 import { chats, chatWords, messages } from "@/db/schema";
 import { singleton } from "@/lib/core/singleton";
-import { PAIR, stemOf, wordsIn } from "@/lib/retrieval/terms";
+import { stemOf, wordsIn } from "@/lib/retrieval/terms";
 import type { ChatSummary } from "./events";
 import { type ChatMessage, contentOf } from "./message";
 import { toSummary } from "./queries";
@@ -59,7 +59,7 @@ export async function searchChats(userId: string, query: string): Promise<Found[
   };
   const found = [...(await withWords(IN_TITLE)), ...(await withWords(""))];
   // Two Chinese words may have others between them in the chat.
-  const apart = words.filter((word) => !PAIR.test(word));
+  const apart = wordsIn(query.replace(/\p{sc=Han}{2}/gu, "$& "));
   if (!found.length && apart.length < words.length) found.push(...(await withWords("", apart)));
   // Signs, and words too common to be indexed, can still be found in titles.
   if (!found.length)

@@ -54,7 +54,7 @@ const KINDS = {
     const functions = await allFunctions();
     return (await allModels())
       .filter(({ record }) => record?.is_active !== false)
-      .map((model) => toHookModel(model, functions));
+      .map((model) => toHookModel(model, functions).model);
   },
   functions: async ({ id }) => withId(await functionsOfKind("functions"), id).map(withSource),
   tools: async ({ id }) => withId(await functionsOfKind("tools"), id).map(withSource),

@@ -17,7 +17,6 @@ export async function addEntry(
   subject: string,
   detail = "",
 ): Promise<void> {
-  log("info", "audit", { action, subject, author });
   await db().insert(audit).values({ author, action, subject, detail });
 }
 
@@ -39,6 +38,7 @@ export async function audited(
   const made = isObject(result) && action !== "valvesChanged" ? result : {};
   const named = /^(function|model)/.test(action) ? made.id : (made.email ?? made.name);
   const subject = action === "other" ? `${request.method} ${pathname}` : (name ?? named ?? given.id ?? "");
+  log("info", "audit", { action, subject, user: admin.id });
   await addEntry(admin.email, action, String(subject), detailOf(action, given, made)).catch(logFault);
   return result;
 }

@@ -27,9 +27,6 @@ export function stemOf(word: string): string {
   return /^[a-z]+$/.test(word) ? stemmer(word) : word;
 }
 
-/** Chinese and the like, as two characters side by side. */
-export const PAIR = new RegExp(`^[${UNSPACED}]{2}$`, "u");
-
 /** The same, with English words as they are written. */
 export function wordsIn(text: string): string[] {
   const plain = text

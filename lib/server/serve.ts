@@ -10,7 +10,6 @@ import { PEER_HEADER } from "@/lib/http/peer";
 import { sendError } from "@/lib/http/respond";
 import { finishRunningTurns } from "@/lib/turn/running";
 import { boot } from "./boot";
-import { serveStreaming } from "./streaming-routes";
 
 const SHUTTING_DOWN = new SluiceError(
   503,
@@ -46,7 +45,7 @@ async function start({ root, dev }: { root: string; dev: boolean }): Promise<voi
     // A kept-alive connection outlasts `close`, and must bring no new turn.
     if (!server.listening) return sendError(response.setHeader("connection", "close"), SHUTTING_DOWN);
     request.headers[PEER_HEADER] = request.socket.remoteAddress;
-    if (serveStreaming(request, response)) return;
+
     setContentPolicy(request, response, dev);
     (await prepared)(request, response);
   });

@@ -1,5 +1,4 @@
 "use client";
-import { useSearchParams } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { toast } from "sonner";
@@ -13,6 +12,7 @@ import { Loaded } from "../../ui/loaded";
 import { Notice } from "../../ui/notice";
 import { Tabs } from "../../ui/tabs";
 import { useAction } from "../../use-action";
+import { useQuery } from "../../use-address";
 import { useDraft } from "../../use-draft";
 import { Cases, useCases } from "../../workbench/cases";
 import { Revisions } from "../../workbench/revisions";
@@ -34,7 +34,7 @@ export function FunctionPage(): ReactNode {
   const t = useTranslations("functions");
   const kind = useKind();
   const own = useTranslations(kind);
-  const query = useSearchParams();
+  const query = useQuery();
   // Read once: the first save changes the address, and the editor stays as it is.
   const [{ id, from, trace }] = useState(() => Object.fromEntries(query));
   const source = id ?? from;

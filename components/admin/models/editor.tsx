@@ -1,5 +1,5 @@
 "use client";
-import { useRouter, useSearchParams } from "next/navigation";
+import { useRouter } from "next/navigation";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useId } from "react";
 import { toast } from "sonner";
@@ -14,6 +14,7 @@ import { Form, FormError } from "../../ui/form";
 import { Loaded } from "../../ui/loaded";
 import { Pairs } from "../../ui/pairs";
 import { useAction } from "../../use-action";
+import { useQuery } from "../../use-address";
 import { useDraft } from "../../use-draft";
 import { AccessField } from "../access";
 import { Page, Section } from "../page";
@@ -27,7 +28,7 @@ import { ModelTools } from "./tools";
 /** Edits the model that `?id=` names, or a new one, which `?from=` makes a clone. */
 export function ModelPage(): ReactNode {
   const t = useTranslations("models");
-  const query = useSearchParams();
+  const query = useQuery();
   const [id, from] = [query.get("id"), query.get("from")];
   const loaded = useSWRImmutable([id, from, useId()], async () => {
     const [models, functions] = await Promise.all([
