@@ -64,7 +64,7 @@ async function expectRestored(env: Record<string, string>, backup: string, expec
       count: 3,
       temperature: 0.5,
     });
-    expect(JSON.stringify(world.provider.last.messages)).toMatch(/^[^2]*\[gone\].*image_url.*on Fridays/);
+    expect(JSON.stringify(world.provider.last.messages)).toMatch(/^[^2]*\[gone\].*image_url.*on Fridays/s);
   } finally {
     await server.stop();
   }

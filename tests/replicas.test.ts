@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { Client } from "./support/client";
+import { Client, PASSWORD } from "./support/client";
 import { Relay } from "./support/relay";
 import { createStorage, Server } from "./support/server";
 import { FUNCTIONS, ts, tsTools, World } from "./support/world";
@@ -186,6 +186,19 @@ describe.runIf(process.env.TEST_DATABASE_URL)("two processes on one database", (
     await second.start();
   });
 
+  test("one that starts during a reply can follow it", async () => {
+    await second.stop();
+    const next = provider.next();
+    const here = await world.user.send("Hi");
+    const call = (await next).say("One");
+    await second.start();
+    const there = await other(world.user).events(`/api/v1/chats/${here.chat_id}/events`);
+    await there.until(({ reply }) => reply?.state === "streaming");
+    call.say(" two").end();
+    expect((await there.until(({ reply }) => reply.state === "done")).reply.text).toBe("One two");
+    for (const one of [here, there]) one.close();
+  });
+
   test("one with another secret refuses to start", async () => {
     for (const AUTH_SECRET of ["", "another"])
       await expect(beside("third", { AUTH_SECRET }).start()).rejects.toThrow(
@@ -200,6 +213,12 @@ describe.runIf(process.env.TEST_DATABASE_URL)("two processes on one database", (
       new Server({ ...env, DATA_DIR: join(env.DATA_DIR, name), AUTH_SECRET });
     const both = await Promise.all(["a", "b"].map((name) => at(name, "shared").start()));
     for (const { url } of both) expect(await new Client(url).call("/health")).toEqual({ status: true });
+    const { token } = await new Client(both[0].url).call("/api/v1/auths/signup", {
+      name: "Admin",
+      email: "admin@example.com",
+      password: PASSWORD,
+    });
+    await new Client(both[1].url, token).call("/api/v1/connections", { name: "A", url: provider.url });
     await Promise.all(both.map((one) => one.stop()));
     await expect(at("c", "").start()).rejects.toThrow("set up with another secret");
   });

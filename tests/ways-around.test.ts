@@ -344,3 +344,17 @@ test.each([
   expect(choices[0].message.tool_calls[0].function.arguments).toBe('{"text":"[gone]"}');
   expect((await world.user.streamed()).raw).not.toContain("hunter2");
 });
+
+test("a chunk that a skipped filter failed on still passes the later filters", async () => {
+  await world.filter("a", ts(`stream() { throw new Error("No."); }`), { meta: { on_error: "skip" } });
+  await world.filter(
+    "b",
+    ts(`stream(event) { const { delta } = event.choices[0]; delta.content &&= "[gone]"; return event; }`),
+  );
+  const next = provider.next();
+  const streaming = world.user.stream();
+  const call = (await next).say("hunter2");
+  const events = await (await streaming).until(({ text }) => text);
+  call.end();
+  expect(events.text).toBe("[gone]");
+});

@@ -1,22 +1,27 @@
 import { createWriteStream } from "node:fs";
-import { link, rm } from "node:fs/promises";
+import { rename, rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
-import { sql } from "drizzle-orm";
+import { getTableName, sql } from "drizzle-orm";
 import { type Database, db } from "@/db/client";
+import * as schema from "@/db/schema";
 import { countMigrations, rowsOf, type Table, tablesIn } from "./format";
 
 /** Of a line, in characters. A single row may be longer. */
 const LINE_LENGTH = 4_000_000;
+
+const OWN_TABLES = [...Object.values(schema).map(getTableName), "vectors"];
 
 /** Writes the whole database as it is at one moment. The file appears only once it is complete. */
 export async function writeBackup(file: string, secret: string): Promise<number> {
   const draft = `${file}.${process.pid}.part`;
   let total = 0;
   async function* lines(tx: Database): AsyncGenerator<string> {
-    const line = (value: object): string => `${JSON.stringify(value)}\n`;
+    // Some readers of lines also break at these two.
+    const line = (value: object): string =>
+      `${JSON.stringify(value).replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029")}\n`;
     yield line({ sluice_backup: 1, migrations: await countMigrations(tx), secret });
-    for (const table of await tablesIn(tx)) {
+    for (const table of (await tablesIn(tx)).filter(({ name }) => OWN_TABLES.includes(name))) {
       for await (const rows of batchesOf(tx, table)) {
         total += rows.length;
         yield line({ table: table.name, columns: Object.keys(table.types), rows });
@@ -29,8 +34,7 @@ export async function writeBackup(file: string, secret: string): Promise<number>
       (tx) => pipeline(lines(tx), createGzip(), createWriteStream(draft, { mode: 0o600, flush: true })),
       { isolationLevel: "repeatable read", accessMode: "read only" },
     );
-    // Unlike a rename, this fails if the file exists.
-    await link(draft, file);
+    await rename(draft, file);
   } finally {
     await rm(draft, { force: true });
   }

@@ -217,6 +217,8 @@ export class Channel {
       });
       this.release();
       this.finishing = false;
+      // Whoever hears of the end may send the next message through another process.
+      await catchUp();
       this.publish({ type: "update", id: reply.id, update: { type: "set", fields } });
     });
   }

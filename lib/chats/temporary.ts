@@ -25,6 +25,9 @@ const kept = singleton(
   () => new LRUCache<string, Kept>({ max: 2000, ttl: 60 * 60_000, ttlAutopurge: true, updateAgeOnGet: true }),
 );
 
+/** So that a process that has missed a deletion does not bring the chat back. */
+const deleted = singleton("deleted-temporary-chats", () => new LRUCache<string, true>({ max: 2000 }));
+
 const times = (): Pick<Chat, "createdAt" | "updatedAt"> => ({ createdAt: new Date(), updatedAt: new Date() });
 
 function apply(change: Change): void {
@@ -32,6 +35,7 @@ function apply(change: Change): void {
     const blank = { titled: true, tags: [], pinned: false, archived: false, unindexed: 0, ...times() };
     kept.set(change.id, { chat: { ...blank, ...change.chat }, rows: [], version: 0 });
   }
+  if (change.type === "delete") deleted.set(change.id, true);
   const one = kept.get(change.id);
   if (!one) return;
   one.version++;
@@ -52,12 +56,13 @@ function apply(change: Change): void {
   }
 }
 
-const tell = share<Change, Kept[]>("temporary chats", {
+const tell = share<Change, [Kept[], string[]]>("temporary chats", {
   receive: apply,
-  all: () => [...kept.values()],
-  receiveAll(all = []) {
+  all: () => [[...kept.values()], [...deleted.keys()]],
+  receiveAll([all, gone] = [[], []]) {
+    for (const id of gone) apply({ id, type: "delete" });
     for (const one of all) {
-      if (one.version > (kept.peek(one.chat.id)?.version ?? 0))
+      if (!deleted.has(one.chat.id) && one.version > (kept.peek(one.chat.id)?.version ?? 0))
         kept.set(one.chat.id, { ...one, chat: { ...one.chat, ...times() } });
     }
   },

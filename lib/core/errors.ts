@@ -61,7 +61,11 @@ export function storageTrouble(error: unknown): SluiceError | undefined {
   const { code = "" } = unwrapped(error);
   if (/^(53100|ENOSPC)$/.test(code))
     return new SluiceError(507, "disk_full", "The server's disk is full, so this could not be saved.");
-  if (/^(08...|57P0[123]|53300|CONNECT(ION)?_\w+|ECONNRE(FUSED|SET)|EPIPE|ENOTFOUND)$/.test(code))
+  if (
+    /^(08...|57P0[123]|53300|CONNECT(ION)?_\w+|ECONNRE(FUSED|SET)|EPIPE|ENOTFOUND|EAI_AGAIN|ETIMEDOUT|E(HOST|NET)UNREACH)$/.test(
+      code,
+    )
+  )
     return new SluiceError(
       503,
       "database_unavailable",

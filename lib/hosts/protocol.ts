@@ -177,8 +177,8 @@ export type FromHost =
   | Done
   | HostRequest
   /**
-   * This call and all before it have begun, and this one's time starts now. It is left out for a filter's
-   * hook that follows one like it within moments, and for `stream` unless a batch is taking long.
+   * This call and all before it have begun, and this one's time starts now. It is left out for a call that
+   * is `alone`, and for `stream` unless a batch is taking long.
    */
   | { type: "started"; id: number };
 

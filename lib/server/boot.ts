@@ -1,3 +1,6 @@
+// These hear from other processes, which begin to tell before Next has loaded any route.
+import "@/lib/api/delivered";
+import "@/lib/chats/channel";
 import { indexChats } from "@/lib/chats/search";
 import { onChange } from "@/lib/core/cache";
 import { logFault } from "@/lib/core/errors";
@@ -13,7 +16,7 @@ import { indexVectors } from "@/lib/retrieval/vectors";
 import { deleteOldTraces, writeTraces } from "@/lib/traces/store";
 import { stopTurnsOfBarredUsers } from "@/lib/turn/running";
 import { claimDataFolder, readOrCreateSecret } from "./data-folder";
-import { claimDatabase } from "./secret";
+import { refuseOtherSecret } from "./secret";
 import { openStorage } from "./storage";
 
 /** Starts everything but the HTTP server, and returns the function that stops it again. */
@@ -24,7 +27,8 @@ export async function boot(root: string, env: NodeJS.ProcessEnv): Promise<() => 
   configure({ ...environment, root, AUTH_SECRET: environment.AUTH_SECRET ?? readOrCreateSecret(dataDir) });
 
   const database = await openStorage();
-  await claimDatabase(!environment.AUTH_SECRET);
+  // An admin who has lost the secret may set another, and enter the keys again.
+  if (!environment.AUTH_SECRET) await refuseOtherSecret();
   const leavePeers = environment.DATABASE_URL ? joinPeers() : undefined;
 
   onChange((topic) => {

@@ -8,11 +8,12 @@ import { users } from "@/db/schema";
 import { email, updateUser } from "@/lib/auth/users";
 import { migrationsOf, readHeader, restoreBackup } from "@/lib/backup/restore";
 import { writeBackup } from "@/lib/backup/write";
+import { changed } from "@/lib/core/cache";
 import { messageOf } from "@/lib/core/errors";
 import { configure, readEnvironment, settings } from "@/lib/core/settings";
 import { addEntry } from "@/lib/monitoring/audit";
 import { claimDataFolder, readSecret } from "./data-folder";
-import { markOfSecret, storedMark } from "./secret";
+import { markOfSecret, refuseOtherSecret } from "./secret";
 import { openStorage, ownMigrations } from "./storage";
 
 /** The embedded database takes one process at a time. A server's can be used while Sluice runs. */
@@ -35,7 +36,13 @@ const COMMANDS: Record<string, (argument: string) => Promise<string>> = {
   async backup(file) {
     if (existsSync(file)) throw new Error(`${file} exists already.`);
     await claim({ mustExist: true });
-    const rows = await withDatabase(async () => writeBackup(file, String(await storedMark())));
+    const rows = await withDatabase(async () => {
+      if (!(await db().$count(users))) throw new Error("This database has no accounts. Is it the right one?");
+      if (!settings().AUTH_SECRET)
+        throw new Error("Set AUTH_SECRET, or name the data folder with --data-dir.");
+      await refuseOtherSecret();
+      return writeBackup(file, markOfSecret());
+    });
     const secret = process.env.AUTH_SECRET ? "AUTH_SECRET" : join(settings().DATA_DIR, "secret");
     return `Saved ${rows} rows in ${file}. A restore also needs ${secret}, which is not in it.`;
   },
@@ -53,7 +60,11 @@ const COMMANDS: Record<string, (argument: string) => Promise<string>> = {
     const { rows, withoutVectors } = await withDatabase(() => restoreBackup(file, header), earlier).finally(
       () => rmSync(earlier, { recursive: true }),
     );
-    await withDatabase(() => addEntry("", "restored", ""));
+    await withDatabase(async () => {
+      await addEntry("", "restored", "");
+      // A Sluice may be running on it already.
+      await changed("users", "connections", "functions", "models");
+    });
     const note = " This database has no pgvector, so the vectors were left out and search goes by words.";
     return `Restored ${rows} rows.${withoutVectors ? note : ""}`;
   },

@@ -163,7 +163,8 @@ export class RunningFilter {
       if (error && !done.json && !done.same) return { error };
       const returned: unknown = done.same ? input : JSON.parse(done.json || "null");
       const value = done.same && hook !== "outlet" ? (input as T) : read(returned);
-      if (value === returned && HANDED_ON.includes(hook)) turn.handedOn = { value, json: done.json || given };
+      if (!error && value === returned && HANDED_ON.includes(hook))
+        turn.handedOn = { value, json: done.json || given };
       return { value, error, failedAt: done.failedAt };
     } catch (problem) {
       const message = `Its ${hook} hook returned ${messageOf(problem)}.`;

@@ -135,7 +135,7 @@ class Stage {
       else if (!filter.skipsErrors) return this.noted(since, events, output, error);
       else if (failedAt === undefined) this.abandoned = true;
       else {
-        output.push(rest[failedAt] as StreamEvent);
+        output = [...output, rest[failedAt] as StreamEvent];
         rest = rest.slice(failedAt + 1);
       }
     }

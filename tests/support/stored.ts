@@ -43,7 +43,7 @@ export async function fill(world: World) {
   });
   const image = await user.upload("a.png", Buffer.from("\x89PNG\0\xff", "latin1"));
   provider.rounds((call) => call.calls(["now", {}]));
-  const { chat_id } = await user.chat("hunter2 \0 \\ 你好 'x'", {
+  const { chat_id } = await user.chat("hunter2 \0 \\ 你好\u2028'x'", {
     model: "desk",
     attachments: [image.id],
     tool_ids: ["clock"],

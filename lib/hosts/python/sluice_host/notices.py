@@ -4,26 +4,21 @@ from time import monotonic
 
 from . import channel
 from .channel import Json
-from .loader import HOOKS
 
 #: While calls keep the host busy, the server hears from it at least this often.
 NOTICE_SECONDS = 0.05
 
 noticed_at = 0.0
-#: The hook whose time limit the server now applies. Told of none, it applies the shortest.
-_timed = "stream"
 
 
 def batch_arrived() -> None:
-    global noticed_at, _timed
-    noticed_at, _timed = monotonic(), "stream"
+    global noticed_at
+    noticed_at = monotonic()
 
 
 def beginning(call: Json) -> None:
-    global _timed
-    known = "alone" in call or (call["hook"] == _timed and _timed in HOOKS)
-    _timed = call["hook"]
-    if not known or monotonic() - noticed_at > NOTICE_SECONDS:
+    """This also sends the results that are ready, in case the hook blocks."""
+    if call["hook"] != "stream" and "alone" not in call:
         announce(call["id"])
 
 
