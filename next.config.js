@@ -14,7 +14,8 @@ const config = {
   ],
   // Open WebUI's clients call routes such as /api/v1/functions/ and do not all follow redirects.
   skipTrailingSlashRedirect: true,
-  // Next would reach it by a symbolic link, which a package cannot have.
+  // Without these two, Next would reach packages by symbolic links, which Sluice's own package cannot have.
+  bundlePagesRouterDependencies: true,
   transpilePackages: ["shiki"],
   // `npm test` checks types; a first start need not wait for that.
   typescript: { ignoreBuildErrors: true },
