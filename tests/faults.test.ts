@@ -87,6 +87,15 @@ test("on SIGTERM, turns get their time to finish, and no process is left", async
   ]);
 });
 
+test("it goes on, and can be stopped, when nobody reads its log", async () => {
+  world = await new World().start();
+  const { server, user } = world;
+  for (const output of [server.process.stdout, server.process.stderr]) output.destroy();
+  for (let i = 0; i < 3; i++, await sleep(200)) expect((await user.complete()).status).toBe(200);
+  await server.stop();
+  expect(server.process.exitCode).toBe(0);
+});
+
 test("a provider's 429 is passed on, and a call that has had output is not made again", async () => {
   world = await new World().start();
   const { provider, user } = world;
