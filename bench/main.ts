@@ -19,7 +19,6 @@ const SERVERS: Record<string, Starter | "" | undefined> = {
   Peer: BENCH_PEER && plain(BENCH_PEER.split(" ")),
   "Sluice, no filters": sluice("none"),
   "Sluice, TypeScript chain": sluice("TypeScript"),
-  "Sluice, TypeScript chain, no traces": sluice("TypeScript", { TRACE_DAYS: "0" }),
   "Sluice, Python chain": sluice("Python"),
   "Open WebUI, Python chain": OPEN_WEBUI && openWebUi(OPEN_WEBUI),
 };
