@@ -44,8 +44,12 @@ export function messageOf(error: unknown): string {
 }
 
 /** Drizzle's wrapper is left out, because it quotes the query's values. */
+export function withoutQuery(error: unknown): unknown {
+  return error instanceof Error && "params" in error ? error.cause : error;
+}
+
 function unwrapped(error: unknown): Partial<NodeJS.ErrnoException> {
-  const inner = error instanceof Error && "params" in error ? error.cause : error;
+  const inner = withoutQuery(error);
   return inner instanceof Error ? inner : {};
 }
 

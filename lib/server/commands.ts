@@ -9,7 +9,7 @@ import { email, updateUser } from "@/lib/auth/users";
 import { migrationsOf, readHeader, restoreBackup } from "@/lib/backup/restore";
 import { writeBackup } from "@/lib/backup/write";
 import { changed } from "@/lib/core/cache";
-import { messageOf } from "@/lib/core/errors";
+import { messageOf, withoutQuery } from "@/lib/core/errors";
 import { configure, readEnvironment, settings } from "@/lib/core/settings";
 import { addEntry } from "@/lib/monitoring/audit";
 import { claimDataFolder, readSecret } from "./data-folder";
@@ -101,7 +101,7 @@ export async function runCommand(root: string, name: string, argument: string): 
     console.log(await COMMANDS[name]?.(argument));
     process.exit(0);
   } catch (error) {
-    console.error(messageOf(error instanceof Error && "params" in error ? error.cause : error));
+    console.error(messageOf(withoutQuery(error)));
     process.exit(1);
   }
 }
