@@ -15,10 +15,11 @@ export type Starter = (provider: string) => Promise<Running>;
 
 const NODE = process.execPath;
 
+const scratch = mkdtempSync(join(tmpdir(), "sluice-bench-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
 export function scratchFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), "sluice-bench-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
+  return mkdtempSync(join(scratch, "data-"));
 }
 
 export interface Api {

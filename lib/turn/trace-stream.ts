@@ -10,18 +10,20 @@ class Passed {
   private content = "";
   private calls = "";
 
-  /** Gives the number of characters that they add. */
-  add(events: StreamEvent[]): number {
-    const before = this.reasoning.length + this.content.length;
+  /** Gives the text that they add. */
+  add(events: StreamEvent[]): string {
+    let [content, reasoning] = ["", ""];
     for (const { choices } of events) {
       for (const { delta } of choices) {
-        if (delta.content) this.content += delta.content;
-        if (delta.reasoning_content) this.reasoning += delta.reasoning_content;
+        if (delta.content) content += delta.content;
+        if (delta.reasoning_content) reasoning += delta.reasoning_content;
         for (const { function: call } of delta.tool_calls ?? [])
           this.calls += `\n→ ${call?.name} ${call?.arguments}`;
       }
     }
-    return this.reasoning.length + this.content.length - before;
+    this.content += content;
+    this.reasoning += reasoning;
+    return reasoning + content;
   }
 
   get text(): string {
@@ -48,6 +50,7 @@ export class StreamStep {
     if (error) trace.judge(this.step, error);
     if (trace.detail === "times") return;
     const [had, has] = [this.before.add(given), this.after.add(passed)];
+    // Comparing whole chunks is the dearest part of a trace, so it is done only where the text says nothing.
     this.editedOtherwise ||=
       had === has && given.length === passed.length && !sameJson(given, passed, WITHOUT_TEXT);
   }
