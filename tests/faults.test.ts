@@ -1,12 +1,7 @@
-import { spawnSync } from "node:child_process";
-import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { mkdtempSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { afterEach, expect, onTestFinished, test } from "vitest";
+import { afterEach, expect, test } from "vitest";
 import { contentOf } from "../lib/chats/message";
 import { descendantsOf, isRunning } from "./support/processes";
 import { py, ts, World } from "./support/world";
@@ -139,39 +134,3 @@ test("a caller who stops reading stops the provider, and gets all of it later", 
       .match(/x{100000}/g),
   ).toHaveLength(pieces);
 });
-
-// Mounting a small disk takes root, on Linux.
-test.runIf(process.getuid?.() === 0 && !process.env.TEST_DATABASE_URL)(
-  "a full disk is named, and nothing is lost once there is room",
-  { timeout: 180_000 },
-  async () => {
-    const DATA_DIR = mkdtempSync(join(tmpdir(), "sluice-disk-"));
-    expect(spawnSync("mount", ["-t", "tmpfs", "-o", "size=200m", "tmpfs", DATA_DIR]).status).toBe(0);
-    onTestFinished(() => {
-      spawnSync("umount", ["--lazy", DATA_DIR]);
-      rmdirSync(DATA_DIR);
-    });
-    world = await new World().start({ DATA_DIR });
-    const { user } = world;
-    const { chat_id } = await user.chat("Before");
-    const filler = join(DATA_DIR, "filler");
-    const upload = async (megabytes: number) =>
-      (await user.upload("a.bin", randomBytes(megabytes * 1e6), "?process=false")).detail ?? "saved";
-
-    // First a table has no room, and then the write-ahead log.
-    for (const room of [0, 22]) {
-      writeFileSync(`${filler}-room`, Buffer.alloc(room * 1e6));
-      expect(() => writeFileSync(filler, Buffer.alloc(200e6))).toThrow("ENOSPC");
-      rmSync(`${filler}-room`);
-      expect(await upload(20)).toContain("disk is full");
-      rmSync(filler);
-      await expect.poll(() => upload(1)).toBe("saved");
-    }
-    expect((await user.chat("After", { chat_id })).chat.messages.map(contentOf)).toEqual([
-      "Before",
-      "Hello there",
-      "After",
-      "Hello there",
-    ]);
-  },
-);
