@@ -6,7 +6,7 @@ import { buttonsOf } from "@/lib/functions/present";
 import { holdsReply, inScope } from "@/lib/functions/selection";
 import { fixedReply } from "@/lib/providers/round";
 import type { OutletMessage } from "@/lib/sdk/types";
-import { runOutlets } from "./outlet";
+import { outletBody, runOutlets } from "./outlet";
 import { Reply } from "./reply";
 import { streamRound } from "./stream";
 import type { Turn } from "./turn";
@@ -35,14 +35,7 @@ export async function runAction(
   };
   if (!turn.guarded) action.onText = write;
 
-  const body = {
-    model: turn.model.id,
-    id: input.messageId,
-    chat_id: input.chatId,
-    session_id: input.chatId,
-    filter_ids: input.filterIds,
-    messages,
-  };
+  const body = outletBody(turn, messages);
   const step = trace.begin("hook", "action", fn.id);
   const called = await action.call(
     "action",

@@ -15,6 +15,18 @@ export interface OutletEdits {
   userText?: string;
 }
 
+/** What outlets and actions are given. */
+export function outletBody({ model, input }: Turn, messages: OutletMessage[]): OutletBody {
+  return {
+    model: model.id,
+    id: input.messageId,
+    chat_id: input.chatId,
+    session_id: (input.metadata.session_id as string | undefined) ?? null,
+    filter_ids: input.filterIds,
+    messages,
+  };
+}
+
 /**
  * Runs each outlet once, and returns their edits to this turn's two messages. If one fails, a held reply
  * is withheld by throwing; a live one has been seen already, so it stands and the later outlets run.
@@ -28,7 +40,7 @@ export async function runOutlets(
   const { input } = turn;
   if (!outlets.length) return { text: reply.text, calls: reply.callsToRelease };
 
-  const { messageId: id, chatId, filterIds } = input;
+  const id = input.messageId;
   const transcript = earlier();
   const known = new Set(transcript.map((message) => message.id));
   const question = transcript.findLast(({ role }) => role === "user");
@@ -48,14 +60,7 @@ export async function runOutlets(
     finish_reason: reply.round.finishReason,
     ...(reply.callsToRelease.length > 0 && { tool_calls: reply.callsToRelease }),
   };
-  let body: OutletBody = {
-    model: turn.model.id,
-    id,
-    chat_id: chatId,
-    session_id: (input.metadata.session_id as string | undefined) ?? null,
-    filter_ids: filterIds,
-    messages: [...transcript, answer],
-  };
+  let body = outletBody(turn, [...transcript, answer]);
 
   // An outlet may rebuild the list without ids. One that removes the reply has withheld it.
   const replyIn = ({ messages }: OutletBody): OutletMessage | undefined =>

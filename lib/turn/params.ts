@@ -6,15 +6,8 @@ import type { Body, OutletMessage, User } from "@/lib/sdk/types";
 /** Parameters that steer Sluice or Open WebUI, or name what is no parameter, and so never go into a body. */
 const NOT_FOR_THE_BODY = [
   ...["system", "function_calling", "reasoning_tags", "stream_response", "stream_delta_chunk_size"],
-  ...[
-    "max_tool_rounds",
-    "compact_token_threshold",
-    "custom_params",
-    "model",
-    "messages",
-    "stream",
-    "metadata",
-  ],
+  ...["max_tool_rounds", "compact_token_threshold", "custom_params"],
+  ...["model", "messages", "stream", "metadata"],
 ];
 
 /** Parameters as keys of a body. Open WebUI keeps those that it has no field for as text, in `custom_params`. */

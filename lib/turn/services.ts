@@ -25,8 +25,7 @@ function textChange({ type, data }: UiEvent, messageId: string): TextChange | un
   const { content } = patched.find(({ id }) => id === messageId) ?? data;
   if (typeof content !== "string") return undefined;
   if (APPENDING_EVENTS.includes(type)) return { replace: false, content };
-  const replaces = REPLACING_EVENTS.includes(type);
-  return replaces ? { replace: true, content } : undefined;
+  return REPLACING_EVENTS.includes(type) ? { replace: true, content } : undefined;
 }
 
 /** What a filter may ask of a running turn. Text that it emits waits to pass the filters. */
