@@ -1,6 +1,6 @@
 // Traces wait in memory and are written together, so that no turn waits for the database.
 import { randomUUID } from "node:crypto";
-import { and, desc, eq, inArray, isNotNull, isNull, lt, or, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, gte, inArray, isNotNull, isNull, lt, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { db } from "@/db/client";
 import { traces } from "@/db/schema";
@@ -181,9 +181,12 @@ export async function deleteTraces(of: { chatId: string } | { userId: string }):
     .where("chatId" in of ? eq(traces.chatId, of.chatId) : eq(traces.userId, of.userId));
 }
 
+/** Ids rise with time, so this reads only the rows that it deletes. */
 export async function deleteOldTraces(): Promise<void> {
-  const expired = lt(traces.createdAt, new Date(Date.now() - settings().TRACE_DAYS * DAY_SECONDS * 1000));
+  const fresh = gte(traces.createdAt, new Date(Date.now() - settings().TRACE_DAYS * DAY_SECONDS * 1000));
+  const firstFresh = sql`(select id from ${traces} where ${fresh} order by id limit 1)`;
+  const next = sql`(select max(id) + 1 from ${traces})`;
   await db()
     .delete(traces)
-    .where(or(expired, lt(traces.id, sql`(select max(id) from ${traces}) - ${MAX_KEPT}`)));
+    .where(lt(traces.id, sql`greatest(coalesce(${firstFresh}, ${next}), ${next} - ${MAX_KEPT})`));
 }
