@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // Plain JavaScript, because it runs before anything is compiled.
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { buildIfNeeded, buildPrograms, root } from "./build.js";
 
@@ -21,7 +22,7 @@ Options:
   --help
 
 All other settings come from the environment, or from .env in the current folder.
-${new URL("../.env.example", import.meta.url).pathname} explains them.`;
+${join(root, ".env.example")} explains them.`;
 const COMMANDS = ["backup", "restore", "reset-password"];
 
 /** @param {string} message @returns {never} */
@@ -44,14 +45,13 @@ function readArguments() {
 const { values, positionals } = readArguments();
 const [command, argument = ""] = positionals;
 if (values.help || values.version) {
-  const { version } = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));
+  const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   console.log(values.help ? HELP : version);
   process.exit(0);
 }
 if (command && !COMMANDS.includes(command)) refuse(`There is no command "${command}".`);
 if (command && positionals.length !== 2) refuse(`${command} takes one argument.`);
 
-if (existsSync(".env")) process.loadEnvFile();
 const given = { PORT: values.port, HOST: values.host, DATA_DIR: values["data-dir"] };
 Object.assign(process.env, Object.fromEntries(Object.entries(given).filter(([, value]) => value)), {
   NEXT_TELEMETRY_DISABLED: "1",

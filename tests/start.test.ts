@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { afterEach, expect, test } from "vitest";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { afterEach, expect, onTestFinished, test } from "vitest";
 import { PASSWORD } from "./support/client";
 import { Server } from "./support/server";
 import { FUNCTIONS, ts, World } from "./support/world";
@@ -78,4 +79,28 @@ test("through a proxy, the first account takes the printed code", async () => {
 test("a wrong setting is named", async () => {
   world = new World();
   await expect(world.startEmpty({ PORT: "eighty" })).rejects.toThrow(/Sluice cannot start\. PORT:/);
+});
+
+function startBeside(envFile: Buffer, env = {}) {
+  const cwd = mkdtempSync(join(tmpdir(), "sluice-env-"));
+  onTestFinished(() => rmSync(cwd, { recursive: true }));
+  writeFileSync(join(cwd, ".env"), envFile);
+  world = new World();
+  return world.startEmpty(env, { cwd, args: [resolve("bin/sluice.js")] });
+}
+
+test.each(["utf8", "utf16le"] as const)(
+  ".env counts as Windows saves it (%s), under the environment",
+  async (encoding) => {
+    const text = '\uFEFFMETRICS_TOKEN="from the file"\r\nTRACE_DAYS=never\r\n';
+    const { server } = await startBeside(Buffer.from(text, encoding), { TRACE_DAYS: "1" });
+    const headers = { authorization: "Bearer from the file" };
+    expect((await fetch(`${server.url}/metrics`, { headers })).status).toBe(200);
+  },
+);
+
+test("an .env in an unknown encoding is named", async () => {
+  await expect(startBeside(Buffer.from("OIDC_NAME=Clé", "latin1"))).rejects.toThrow(
+    ".env cannot be read. It is not UTF-8 text.",
+  );
 });

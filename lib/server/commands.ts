@@ -10,9 +10,10 @@ import { migrationsOf, readHeader, restoreBackup } from "@/lib/backup/restore";
 import { writeBackup } from "@/lib/backup/write";
 import { changed } from "@/lib/core/cache";
 import { messageOf, withoutQuery } from "@/lib/core/errors";
-import { configure, readEnvironment, settings } from "@/lib/core/settings";
+import { configure, settings } from "@/lib/core/settings";
 import { addEntry } from "@/lib/monitoring/audit";
 import { claimDataFolder, readSecret } from "./data-folder";
+import { loadEnvironment } from "./environment";
 import { markOfSecret, refuseOtherSecret } from "./secret";
 import { openStorage, ownMigrations } from "./storage";
 
@@ -92,7 +93,7 @@ const COMMANDS: Record<string, (argument: string) => Promise<string>> = {
 
 export async function runCommand(root: string, name: string, argument: string): Promise<never> {
   try {
-    const environment = readEnvironment(process.env);
+    const environment = loadEnvironment();
     configure({
       ...environment,
       root,
