@@ -1,11 +1,17 @@
 # Sluice with PostgreSQL. Put AUTH_SECRET and POSTGRES_PASSWORD into .env first: `openssl rand -hex 32` makes each.
+# Any other setting in .env reaches Sluice too.
 services:
   sluice:
     build: .
     restart: unless-stopped
     stop_grace_period: 30s
     ports: ["127.0.0.1:3000:3000"]
+    env_file: .env
     environment:
+      # The image and the lines around these count on them, whatever .env says.
+      HOST: 0.0.0.0
+      PORT: 3000
+      DATA_DIR: /data
       AUTH_SECRET: ${AUTH_SECRET:?Set AUTH_SECRET in .env}
       DATABASE_URL: postgres://sluice:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}@database/sluice
     volumes: ["sluice:/data"]
