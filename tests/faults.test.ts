@@ -1,4 +1,6 @@
+import { execSync } from "node:child_process";
 import { once } from "node:events";
+import { realpathSync } from "node:fs";
 import { request } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterEach, expect, test } from "vitest";
@@ -80,6 +82,16 @@ test("on SIGTERM, turns get their time to finish, and no process is left", async
     ["So far, and the end", undefined],
     ["So far", "shutting_down"],
   ]);
+});
+
+test("SIGTERM to npm start leaves no process either", async () => {
+  const npm = realpathSync(execSync("command -v npm").toString().trim());
+  world = await new World().start({}, { cwd: ".", args: [npm, "start"] });
+  await world.filter("a", ts("inlet() {}"));
+  const processes = descendantsOf(world.server.process.pid);
+  expect(processes.length).toBeGreaterThanOrEqual(2);
+  await world.server.stop();
+  await expect.poll(() => processes.filter(isRunning)).toEqual([]);
 });
 
 test("it goes on, and can be stopped, when nobody reads its log", async () => {

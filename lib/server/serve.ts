@@ -54,16 +54,14 @@ async function start({ root, dev }: { root: string; dev: boolean }): Promise<voi
   await prepared;
 
   let stopping = false;
-  for (const signal of ["SIGINT", "SIGTERM"]) {
-    process.on(signal, async () => {
-      if (stopping) return;
-      stopping = true;
-      server.close();
-      await finishRunningTurns(settings().SHUTDOWN_SECONDS * 1000);
-      await stop();
-      process.exit(0);
-    });
-  }
+  onStopRequest(async () => {
+    if (stopping) return;
+    stopping = true;
+    server.close();
+    await finishRunningTurns(settings().SHUTDOWN_SECONDS * 1000);
+    await stop();
+    process.exit(0);
+  });
 
   const lines = [`Sluice is running at ${ownOrigin()}`];
   if (await needsAdmin()) {
@@ -71,4 +69,12 @@ async function start({ root, dev }: { root: string; dev: boolean }): Promise<voi
     lines.push(`Open it to create the admin account. ${when} takes this setup code: ${setupCode()}`);
   }
   console.log(lines.join("\n"));
+}
+
+function onStopRequest(stop: () => void): void {
+  process.on("SIGINT", stop).on("SIGTERM", stop);
+  // npm hands a signal to the shell that it has put in between, and some shells die without passing it on.
+  if (!["start", "dev", "npx"].includes(process.env.npm_lifecycle_event ?? "")) return;
+  const parent = process.ppid;
+  setInterval(() => process.ppid === parent || stop(), 250).unref();
 }
