@@ -6,7 +6,7 @@ import { CHAINS, type Chain } from "./chains";
 import { type Child, start } from "./child";
 import type { Endpoint } from "./load";
 
-export interface Running {
+interface Running {
   child: Child;
   endpoint: Endpoint;
 }
@@ -18,7 +18,7 @@ const NODE = process.execPath;
 const scratch = mkdtempSync(join(tmpdir(), "sluice-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
-export function scratchFolder(): string {
+function scratchFolder(): string {
   return mkdtempSync(join(scratch, "data-"));
 }
 

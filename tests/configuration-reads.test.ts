@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { createApiKey } from "@/lib/auth/api-keys";
 import { createUser } from "@/lib/auth/users";
 import { forget } from "@/lib/core/cache";
+import { readEnvironment } from "@/lib/core/settings";
 import { createFunction, toggleFunction } from "@/lib/functions/edit";
 import { refreshCatalogs } from "@/lib/providers/catalog";
 import { boot } from "@/lib/server/boot";
@@ -17,7 +18,10 @@ import { ts } from "./support/world";
 test("a long reply reads no more from the database than a short one", async () => {
   const provider = await new Provider().start();
   const storage = await createStorage();
-  const stop = await boot(process.cwd(), { ...storage.env, OPENAI_API_BASE_URL: provider.url });
+  const stop = await boot(
+    process.cwd(),
+    readEnvironment({ ...storage.env, OPENAI_API_BASE_URL: provider.url }),
+  );
   // In this process, so that its queries can be counted.
   const server = createServer((request, response) =>
     completions(Object.assign(request, { query: {} }), response),

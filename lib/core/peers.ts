@@ -46,7 +46,7 @@ const state = singleton("peers", () => ({
   onEcho: undefined as (() => void) | undefined,
 }));
 
-export function hasPeers(): boolean {
+function hasPeers(): boolean {
   return state.peers.size > 0;
 }
 

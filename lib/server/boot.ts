@@ -6,7 +6,7 @@ import { onChange } from "@/lib/core/cache";
 import { logFault } from "@/lib/core/errors";
 import { writeLog } from "@/lib/core/log";
 import { joinPeers } from "@/lib/core/peers";
-import { configure } from "@/lib/core/settings";
+import { configure, type Environment } from "@/lib/core/settings";
 import { deleteExpiredValues } from "@/lib/core/store";
 import { resumeIndexing } from "@/lib/files/indexing";
 import { syncHosts } from "@/lib/functions/sync-hosts";
@@ -16,13 +16,12 @@ import { indexVectors } from "@/lib/retrieval/vectors";
 import { deleteOldTraces, writeTraces } from "@/lib/traces/store";
 import { stopTurnsOfBarredUsers } from "@/lib/turn/running";
 import { claimDataFolder, readOrCreateSecret } from "./data-folder";
-import { loadEnvironment } from "./environment";
+
 import { refuseOtherSecret } from "./secret";
 import { openStorage } from "./storage";
 
 /** Starts everything but the HTTP server, and returns the function that stops it again. */
-export async function boot(root: string): Promise<() => Promise<void>> {
-  const environment = loadEnvironment();
+export async function boot(root: string, environment: Environment): Promise<() => Promise<void>> {
   const { DATA_DIR: dataDir } = environment;
   await claimDataFolder(dataDir);
   configure({ ...environment, root, AUTH_SECRET: environment.AUTH_SECRET ?? readOrCreateSecret(dataDir) });

@@ -10,6 +10,7 @@ import { PEER_HEADER } from "@/lib/http/peer";
 import { sendError } from "@/lib/http/respond";
 import { finishRunningTurns } from "@/lib/turn/running";
 import { boot } from "./boot";
+import { loadEnvironment } from "./environment";
 
 const SHUTTING_DOWN = new SluiceError(
   503,
@@ -29,7 +30,7 @@ export async function serve(options: { root: string; dev: boolean }): Promise<vo
 async function start({ root, dev }: { root: string; dev: boolean }): Promise<void> {
   // If the log's reader is gone, Next would log that failure, and the failure to log it, without end.
   for (const output of [process.stdout, process.stderr]) output.on("error", () => {});
-  const stop = await boot(root);
+  const stop = await boot(root, loadEnvironment());
   const { HOST, PORT } = settings();
 
   // Longer than the idle time of common clients and proxies, so that they close first.

@@ -29,7 +29,7 @@ export interface TraceRecord {
 /** The functions as they were. Many traces share one of these. */
 export type Roster = { id: string; name: string; filter: boolean; active: boolean; global: boolean }[];
 
-export type Absence = "inactive" | "notAttached" | "notSelected" | "waiting" | "notCalled";
+type Absence = "inactive" | "notAttached" | "notSelected" | "waiting" | "notCalled";
 
 export interface TraceView extends Omit<TraceRecord, "chain" | "attached" | "waiting"> {
   /** By id, the names of the functions in `steps`. */

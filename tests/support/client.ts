@@ -5,7 +5,7 @@ import { contentOf } from "../../lib/chats/message";
 export const PASSWORD = "correct horse battery";
 
 /** A response of server-sent events, read as it arrives. */
-export class Events {
+class Events {
   /** Every byte so far. */
   raw = "";
   readonly events = [];
