@@ -13,14 +13,20 @@ const PRIORITY = {
 const SECRET_NAME =
   /(apikeys?|(^|_)key|(api|access|secret|private)_keys|secrets?|passwords?|token|credentials?)$/i;
 
+/** A valve that may be null is a union, and its type and marks are on a member. */
+function members(property: JsonObject): JsonObject[] {
+  return Array.isArray(property.anyOf) ? property.anyOf.filter(isObject) : [property];
+}
+
 function types(property: JsonObject): unknown[] {
-  const options = Array.isArray(property.anyOf) ? property.anyOf.filter(isObject) : [property];
-  return options.flatMap((option) => option.type);
+  return members(property).flatMap((member) => member.type);
 }
 
 function isSecret(name: string, property: JsonObject): boolean {
-  if (isObject(property.input)) return property.input.type === "password";
-  if (property.format === "password") return true;
+  const places = [property, ...members(property)];
+  const input = places.map((place) => place.input).find(isObject);
+  if (input) return input.type === "password";
+  if (places.some(({ format }) => format === "password")) return true;
   return (
     SECRET_NAME.test(name.replace(/([a-z])([A-Z])/g, "$1_$2")) &&
     !property.enum &&

@@ -6,7 +6,8 @@ import { readLines } from "./lines";
 // Turbopack would try to bundle what an imported `spawn` starts.
 const { spawn } = process.getBuiltinModule("node:child_process");
 
-const WITHHELD = /^(AUTH_|NEXT|__NEXT|PG[A-Z]|POSTGRES_|OPENAI_API_|DATABASE_URL$|DATA_DIR$|NODE_OPTIONS$)/;
+const WITHHELD =
+  /^(AUTH_|OIDC_|METRICS_TOKEN$|NEXT|__NEXT|PG[A-Z]|POSTGRES_|OPENAI_API_|DATABASE_URL$|DATA_DIR$|NODE_OPTIONS$)/;
 
 /** Starts a process that has none of Sluice's secrets in its environment. */
 export function startProcess(
