@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { sharedWorld } from "./support/shared-world";
 import { FUNCTIONS, LANGUAGES, py, ts } from "./support/world";
 
-const world = sharedWorld();
+const world = sharedWorld({ METRICS_TOKEN: "metrics-secret", OIDC_CLIENT_SECRET: "sso-secret" });
 const { provider } = world;
 
 describe.each(LANGUAGES)("%s", (language) => {
@@ -114,6 +114,24 @@ describe.each(LANGUAGES)("%s", (language) => {
       detail: "Its inlet hook returned no body.",
     });
     expect(provider.bodies).toEqual([]);
+  });
+
+  test("a result that is too large fails its turn, and the host serves on", async () => {
+    await filter("a", {
+      ts: `inlet(body) { body.pid = process.pid; if (body.large) body.large = "x".repeat(150e6); }`,
+      py: `
+        def inlet(self, body):
+            body["pid"] = os.getpid()
+            if body.get("large"): body["large"] = "x" * 150_000_000`,
+    });
+    await world.user.complete();
+    expect(await world.user.complete({ large: true })).toMatchObject({
+      status: 500,
+      detail: "It returned more than 128 MB.",
+    });
+    await world.user.complete();
+    const [before, after] = provider.bodies.map(({ pid }) => pid);
+    expect(after).toBe(before);
   });
 
   test("an outlet that fails withholds a held reply, and leaves a live one standing", async () => {
@@ -356,6 +374,18 @@ describe.each(LANGUAGES)("%s", (language) => {
     expect(await world.user.complete()).toMatchObject({ status: 503, error: { code: "invalid_valves" } });
   });
 
+  test("a secret valve that may be null is neither read back nor exported", async () => {
+    const sources = {
+      ts: `valves: z.object({ pin: secret().nullable().default(null) })`,
+      py: `
+        class Valves(BaseModel):
+            pin: Optional[__import__("pydantic").SecretStr] = None`,
+    };
+    await filter("a", sources, { valves: { pin: "valve-secret" } });
+    expect(await world.admin.call(`${FUNCTIONS}/id/a/valves`)).toEqual({ pin: "••••••••" });
+    expect((await world.admin.call(`${FUNCTIONS}/export?include_valves=true`))[0].valves).toEqual({});
+  });
+
   test("a save that does not load is refused with its line, and the stored version runs on", async () => {
     await filter("a", {
       ts: `inlet(body) { body.old = true; }`,
@@ -393,7 +423,9 @@ describe.each(LANGUAGES)("%s", (language) => {
     await world.user.complete();
     expect(provider.last.env).toContain("PATH");
     expect(
-      provider.last.env.filter((name: string) => /^(AUTH_SECRET|DATABASE_URL|OPENAI_API_)/.test(name)),
+      provider.last.env.filter((name: string) =>
+        /^(AUTH_SECRET|DATABASE_URL|OPENAI_API_|METRICS_TOKEN|OIDC_)/.test(name),
+      ),
     ).toEqual([]);
   });
 });

@@ -159,6 +159,25 @@ describe.each(LANGUAGES)("in %s", (language) => {
     await expect.poll(async () => (await world.log(model)).at(-1)).toBe("closed");
   });
 
+  test("a piece that is too large fails its turn, and the host serves on", async () => {
+    await pipe(
+      `pipe({ kind }) {
+        if (!kind) return String(process.pid);
+        const content = "x".repeat(150e6);
+        return kind === "text" ? content : { choices: [{ message: { content } }] };
+      }`,
+      `
+      def pipe(self, body):
+          if "kind" not in body: return str(os.getpid())
+          content = "x" * 150_000_000
+          return content if body["kind"] == "text" else {"choices": [{"message": {"content": content}}]}`,
+    );
+    const { text } = await world.user.complete({ model });
+    for (const kind of ["text", "whole"])
+      expect((await world.user.complete({ model, kind })).detail).toBe("It returned more than 32 MB.");
+    expect((await world.user.complete({ model })).text).toBe(text);
+  });
+
   test("Stop and a failure keep the text so far", async () => {
     await pipe(
       `async *pipe(body) { yield "so far"; if (body.messages[0].content === "fail") throw new Error("Broke"); await new Promise(() => {}); }`,

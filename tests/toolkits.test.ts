@@ -109,6 +109,24 @@ describe.each(LANGUAGES)("%s", (language) => {
     expect(long).toMatch(/^(word ){9999}word\n\[Truncated: 4950001 more characters/);
   });
 
+  test("a huge text is cut and any other huge result refused, and the host serves on", async () => {
+    await toolkit({
+      ts: `text: { description: "", execute: () => "word ".repeat(3e7) },
+        record: { description: "", execute: () => ({ rows: ["word ".repeat(3e7)] }) },
+        pid: { description: "", execute: () => process.pid }`,
+      py: `
+        def text(self): return "word " * 30_000_000
+        def record(self): return {"rows": ["word " * 30_000_000]}
+        def pid(self): return os.getpid()`,
+    });
+    const before = await results(["pid", {}]);
+    expect((await results(["text", {}]))[0]).toMatch(
+      /^(word ){9999}word\n\[Truncated: 149950001 more characters/,
+    );
+    expect(await results(["record", {}])).toEqual(["Error: It returned more than 32 MB."]);
+    expect(await results(["pid", {}])).toEqual(before);
+  });
+
   test("a tool's page and picture are for the user, and its text passes the filters", async () => {
     await world.filter("f", ts(`...replaceInStream("raw", "clean")`));
     await toolkit({

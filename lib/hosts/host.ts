@@ -38,6 +38,7 @@ const IN_THREAD = ["tool", "pipe", "more"];
 
 const timedOut = (limit: number): SluiceError =>
   new SluiceError(504, "filter_timeout", `It did not finish within ${limit / 1000} s.`);
+const tooLarge = (limit: number): string => `It returned more than ${megabytes(limit)}.`;
 const crashed = (message: string): SluiceError => new SluiceError(500, "filter_crashed", message);
 
 /** The server's end of one host process. */
@@ -80,7 +81,7 @@ export class Host {
     });
     readLines(output, (line) => this.receive(line), {
       limit: LIMITS.hostMessageBytes,
-      onOverflow: () => this.crash(`It returned more than ${megabytes(LIMITS.hostMessageBytes)}.`),
+      onOverflow: () => this.crash(tooLarge(LIMITS.hostMessageBytes)),
     });
     // A broken pipe means that the process is gone, which "exit" reports better.
     for (const pipe of [stdin, stdout, stderr, input, output, answers]) pipe.on("error", () => {});
@@ -94,7 +95,7 @@ export class Host {
     });
   }
 
-  /** Resolves with the host's answer, a throw included. Rejects if the call times out or the host dies. */
+  /** Resolves with the host's answer, a throw included. Rejects on a time-out, too large an answer or a dead host. */
   call(call: Call, limit: number, parts?: HookParts): Promise<Done> {
     if (this.ended) return Promise.reject(this.ended);
     const full =
@@ -180,7 +181,10 @@ export class Host {
         if (call?.limit === Infinity) this.deadlines.started(message.id);
         this.deadlines.calls.delete(message.id);
         if (tab !== -1) message.json = line.slice(tab + 1);
-        call?.resolve(message);
+        if (message.overLimit) {
+          this.log.fail(tooLarge(message.overLimit));
+          call?.reject(new SluiceError(500, "filter_bad_result", tooLarge(message.overLimit)));
+        } else call?.resolve(message);
       }
     } catch {
       this.crash("Its host sent something unreadable.");

@@ -122,6 +122,11 @@ export interface PipeOutput {
 /** A pipe waits once this much of its output has not been taken. */
 export const PIPE_AHEAD = { pieces: 256, characters: 256 * 1024 };
 
+/** The most characters in a tool's result, or in one piece of a pipe's. */
+export const OUTPUT_LENGTH = 32 * 1024 * 1024;
+/** A host sends no more of a tool's text than this. The server cuts it shorter, at a good place. */
+export const TOOL_TEXT_LENGTH = 1024 * 1024;
+
 export interface Validation {
   /** The given values, converted where the language's validator converts. */
   values: JsonObject;
@@ -157,6 +162,8 @@ export interface Done {
   /** In place of that: a filter's hook has returned what it was given. */
   same?: boolean;
   failure?: Failure;
+  /** In place of all else: the hook's value was longer than this limit. */
+  overLimit?: number;
   /** For `stream` with `failure`: the index of the event that it failed on. */
   failedAt?: number;
   metadata?: MetadataPatch;

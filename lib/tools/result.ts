@@ -9,7 +9,7 @@ const IMAGE = /^data:image\/[\w.+-]+;base64,/;
 const BREAKS = [/\n[^\n]*$/, /[,;"][^,;"]*$/, /(?<=\D)\s(?:\S|(?<=\d)\s)*$/, /\s\S*$/];
 
 /** What the model reads, and the images that the user sees. */
-export function toResult({ value, images = [] }: ToolOutput): { text: string; images: string[] } {
+export function toResult({ value, unsent, images = [] }: ToolOutput): { text: string; images: string[] } {
   const isImage = typeof value === "string" && IMAGE.test(value);
   const all = isImage ? [...images, value] : images;
   const text =
@@ -17,15 +17,15 @@ export function toResult({ value, images = [] }: ToolOutput): { text: string; im
   const note = all.length
     ? `[The result has ${all.length === 1 ? "an image" : "images"}, which only the user can see.]`
     : "";
-  return { text: [cut(text), note].filter(Boolean).join("\n"), images: all };
+  return { text: [cut(text, unsent), note].filter(Boolean).join("\n"), images: all };
 }
 
-export function cut(text: string): string {
+export function cut(text: string, unsent = 0): string {
   if (text.length <= LIMITS.toolResultLength) return text;
   const tail = text.slice(LIMITS.toolResultLength - 200, LIMITS.toolResultLength);
   const end = BREAKS.map((place) => tail.search(place)).find((at) => at !== -1) ?? -1;
   const kept = text
     .slice(0, LIMITS.toolResultLength - (end === -1 ? 0 : 200 - end))
     .replace(/[\ud800-\udbff]$/, "");
-  return `${kept}\n[Truncated: ${text.length - kept.length} more characters were cut from this result.]`;
+  return `${kept}\n[Truncated: ${text.length + unsent - kept.length} more characters were cut from this result.]`;
 }

@@ -5,6 +5,8 @@ import type { ToolSpec } from "@/lib/hosts/protocol";
 export interface ToolOutput {
   /** JSON, or nothing. */
   value?: unknown;
+  /** How many characters at the end of a text stayed in the host. */
+  unsent?: number;
   /** Pages to show to the user. */
   embeds?: string[];
   /** Data URIs, shown to the user. */
@@ -21,7 +23,7 @@ export interface Tool extends ToolSpec {
   execute(args: JsonObject): Promise<ToolOutput>;
 }
 
-export type CallState = "waiting" | "running" | "done" | "failed" | "denied" | "interrupted";
+type CallState = "waiting" | "running" | "done" | "failed" | "denied" | "interrupted";
 
 /** One call that a model made, and what became of it. */
 export interface CallRecord {

@@ -1,10 +1,19 @@
 // The TypeScript host: a process that runs one function.
 import { Worker } from "node:worker_threads";
-import { type Call, type Done, type HookCall, type HookParts, isFilterHook } from "../protocol";
+import { LIMITS } from "../../core/limits";
+import {
+  type Call,
+  type Done,
+  type HookCall,
+  type HookParts,
+  isFilterHook,
+  OUTPUT_LENGTH,
+} from "../protocol";
 import { listen, send } from "./channel";
 import { runHook } from "./hooks";
 import { announce, batchArrived, beginning } from "./notices";
 import { program } from "./program";
+import { TooLarge, within } from "./size";
 import { Turn } from "./turn";
 
 const turns = new Map<number, Turn>();
@@ -45,11 +54,15 @@ async function answerHook(call: HookCall & { id: number }, parts: HookParts): Pr
     turns.set(call.turn, turn);
     turn.update(call, parts);
     const { value, failure, failedAt } = await runHook(call, given ? JSON.parse(given) : undefined, turn);
-    json = JSON.stringify(value);
+    json = within(
+      call.hook === "tool" ? OUTPUT_LENGTH : LIMITS.hostMessageBytes,
+      JSON.stringify(value) ?? "",
+    );
     done.failure = failure;
     done.failedAt = failedAt;
     if (json === given && isFilterHook(call.hook)) done.same = true;
   } catch (error) {
+    if (error instanceof TooLarge) return send({ ...done, overLimit: error.limit });
     done.failure = program.explain(error);
   }
   done.metadata = turn?.metadata.changes();

@@ -1,6 +1,7 @@
 import { setImmediate as nextPass } from "node:timers/promises";
 import type { PipeResult } from "../../sdk/pipe";
-import { PIPE_AHEAD, type PipeOutput } from "../protocol";
+import { OUTPUT_LENGTH, PIPE_AHEAD, type PipeOutput } from "../protocol";
+import { within } from "./size";
 
 type Piece = PipeOutput["pieces"][number];
 
@@ -16,7 +17,9 @@ async function* piecesOf(result: PipeResult): AsyncGenerator<Piece> {
   for await (const item of many ? (result as AsyncIterable<unknown>) : [result]) {
     // Copied, because a generator may reuse one object.
     if (item != null)
-      yield typeof item === "object" ? { chunk: JSON.parse(JSON.stringify(item)) } : String(item);
+      yield typeof item === "object"
+        ? { chunk: JSON.parse(within(OUTPUT_LENGTH, JSON.stringify(item))) }
+        : String(item);
   }
 }
 
@@ -67,8 +70,8 @@ export class RunningPipe {
 
   /** Resolves once there is room for more. */
   async add(piece: Piece): Promise<void> {
+    this.length += within(OUTPUT_LENGTH, typeof piece === "string" ? piece : JSON.stringify(piece)).length;
     this.pieces.push(piece);
-    this.length += typeof piece === "string" ? piece.length : JSON.stringify(piece).length;
     this.wakeReader();
     const full = this.pieces.length >= PIPE_AHEAD.pieces || this.length >= PIPE_AHEAD.characters;
     if (full && !this.stopped) await new Promise<void>((resolve) => this.writers.push(resolve));

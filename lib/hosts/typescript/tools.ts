@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { JsonObject } from "../../core/json";
 import type { Context } from "../../sdk/filter";
 import type { ToolDefinition } from "../../sdk/tools";
-import { HTML_SHOWN, type ToolSpec } from "../protocol";
+import { HTML_SHOWN, TOOL_TEXT_LENGTH, type ToolSpec } from "../protocol";
 
 const NO_INPUT = z.object({});
 
@@ -22,7 +22,11 @@ export async function runTool(tool: ToolDefinition, args: JsonObject, ctx: Conte
   const input = await (tool.inputSchema ?? NO_INPUT).safeParseAsync(args);
   if (!input.success)
     throw new Error(`The arguments are not valid, so the tool was not run:\n${z.prettifyError(input.error)}`);
-  return toOutput(await tool.execute(input.data, ctx));
+  const output = await toOutput(await tool.execute(input.data, ctx));
+  const { value } = output;
+  if (typeof value !== "string" || value.length <= TOOL_TEXT_LENGTH || value.startsWith("data:image/"))
+    return output;
+  return { value: value.slice(0, TOOL_TEXT_LENGTH), unsent: value.length - TOOL_TEXT_LENGTH };
 }
 
 /** A result as JSON, or a page to show. */

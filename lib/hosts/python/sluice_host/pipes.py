@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from . import channel, valves
 from .channel import Json
 from .program import program
+from .size import OUTPUT_LENGTH, refuse_longer
 from .threads import call_aside, needs_the_loop
 
 #: As `PIPE_AHEAD` in the protocol.
@@ -50,6 +51,7 @@ async def _items(source: Any, inline: bool) -> AsyncGenerator[Any, None]:
 
 
 def _piece(item: object) -> object:
+    refuse_longer(OUTPUT_LENGTH, item)
     if isinstance(item, dict | BaseModel):
         return {"chunk": json.loads(channel.encode(item))}
     return item.decode(errors="replace") if isinstance(item, bytes) else str(item)
@@ -80,6 +82,7 @@ class RunningPipe:
         return not self.task.done() and asyncio.get_running_loop() is self.task.get_loop()
 
     async def add(self, piece: object) -> None:
+        refuse_longer(OUTPUT_LENGTH, piece)
         self._pieces.append(piece)
         self._length += len(str(piece))
         self._ready.set()

@@ -14,6 +14,7 @@ from .hooks import run_hook
 from .loader import HOOKS
 from .pipes import list_models
 from .program import program
+from .size import MESSAGE_LENGTH, OUTPUT_LENGTH, TooLargeError, refuse_longer
 from .turn import Turn, current_turn
 
 turns: dict[int, Turn] = {}
@@ -49,9 +50,13 @@ async def answer_hook(call: Json) -> None:
         channel.running_turn.set(turn.number)
         result = await run_hook(call, turn)
         value = channel.encode(result.pop("value"))
+        refuse_longer(OUTPUT_LENGTH if call["hook"] == "tool" else MESSAGE_LENGTH, value)
         done |= result
         if value == call["parts"][0] and call["hook"] in HOOKS:
             done["same"], value = True, ""
+    except TooLargeError as error:
+        # Changes to the metadata wait for the turn's next call.
+        done["overLimit"], turn, value = error.limit, None, ""
     except BaseException as error:
         done["failure"] = explain(error)
     if changes := turn and turn.metadata.changes():

@@ -9,6 +9,7 @@ from pydantic_core import to_jsonable_python
 
 from .channel import Json
 from .program import program
+from .size import OUTPUT_LENGTH, TOOL_TEXT_LENGTH, refuse_longer
 from .threads import call_aside
 from .tool_specs import field_defaults
 from .turn import Turn
@@ -22,7 +23,11 @@ async def run_tool(name: str, given: Json, turn: Turn) -> Json:
     result = await call_aside(tool.function, arguments, _read_out)
     if isinstance(result, AsyncIterator):
         result = _joined([one async for one in result])
-    return to_output(_read_out(result))
+    result = _read_out(result)
+    if isinstance(result, str) and len(result) > TOOL_TEXT_LENGTH and not result.startswith("data:image/"):
+        return {"value": result[:TOOL_TEXT_LENGTH], "unsent": len(result) - TOOL_TEXT_LENGTH}
+    refuse_longer(OUTPUT_LENGTH, [result, getattr(result, "body", None)])
+    return to_output(result)
 
 
 def to_output(result: Any) -> Json:
