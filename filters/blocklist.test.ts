@@ -26,3 +26,6 @@ test.each(["甲，乙", "xx", "yy"])("patterns may have wide signs and share nam
     "cannot be discussed",
   );
 });
+
+test("a word is found after a million accents on one letter", () =>
+  expect(send(`a${"\u0301\u0316".repeat(5e5)} ｓａｌａｒｙ`)).toThrow("Ask HR."));

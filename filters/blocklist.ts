@@ -2,7 +2,11 @@ import { anyOf, defineFilter, pattern, textOf, z } from "sluice";
 
 /** Wide letters and invisible characters do not hide a word. */
 const plain = (text: string): string =>
-  text.normalize("NFKC").replace(/\p{Default_Ignorable_Code_Point}/gu, "");
+  text
+    // Normalising sorts each run of accents in quadratic time, so an invisible joiner breaks long runs up.
+    .replace(/[\p{M}\p{Grapheme_Extend}]{30}/gu, "$&\u034f")
+    .normalize("NFKC")
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, "");
 
 export default defineFilter({
   title: "Blocklist",

@@ -13,7 +13,7 @@ export function sourceTags(chunks: Chunk[], first = 1): string {
   return chunks
     .map(({ fileId, name, resource, text }) => {
       const where = `resource-id="${attribute(resource.id)}" resource-type="${attribute(resource.type)}"`;
-      return `<source id="${first + files.indexOf(fileId)}" name="${attribute(name)}" ${where}>${text.replace(/<(?=\s*\/?\s*source)/gi, "&lt;")}</source>`;
+      return `<source id="${first + files.indexOf(fileId)}" name="${attribute(name)}" ${where}>${text.replace(/<(?=\s*(?:\/\s*)?source)/gi, "&lt;")}</source>`;
     })
     .join("\n");
 }
