@@ -21,7 +21,8 @@ export default defineFilter({
     priority: z.number().default(-100).describe("Early, so that a refused request costs nothing."),
   }),
 
-  async inlet(_, { valves, user, store }) {
+  async inlet(_, { valves, user, store, state }) {
+    state.began = true;
     if (valves.exempt_admins && user.role === "admin") return;
     const { requests_per_minute: requests, tokens_per_day: tokens } = valves;
     if (tokens && ((await store.get<number>(tokensKey(user.id))) ?? 0) >= tokens)
@@ -31,8 +32,9 @@ export default defineFilter({
       throw new Error(`The limit is ${requests} requests a minute. Try again shortly.`);
   },
 
-  async outlet(body, { valves, user, store }) {
-    if (!valves.tokens_per_day) return;
+  async outlet(body, { valves, user, store, state }) {
+    // With no inlet before it, this is /api/chat/completed, whose caller writes the usage.
+    if (!valves.tokens_per_day || !state.began) return;
     let used = body.messages.at(-1)?.usage?.total_tokens ?? 0;
     if (!used) for (const message of body.messages) used += estimateTokens(message.content);
     await store.increment(tokensKey(user.id), { by: used, ttl: 2 * DAY });

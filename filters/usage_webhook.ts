@@ -11,8 +11,13 @@ export default defineFilter({
     token: secret().default("").describe("Sent as a Bearer token."),
   }),
 
-  outlet(body, { valves, user, model, chatId, messageId }) {
-    if (!valves.url) return;
+  inlet(_, { state }) {
+    state.began = true;
+  },
+
+  outlet(body, { valves, user, model, chatId, messageId, state }) {
+    // With no inlet before it, this is /api/chat/completed, whose caller writes the usage.
+    if (!valves.url || !state.began) return;
     const report = {
       time: new Date().toISOString(),
       user: { id: user.id, email: user.email },

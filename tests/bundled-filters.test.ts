@@ -86,6 +86,39 @@ test("rate_limit counts each user's requests exactly, and their tokens", async (
   expect(details).toEqual([undefined, undefined, "You have used today's 10 tokens."]);
 });
 
+test("usage that a caller makes up changes no count, and is not posted", async () => {
+  const reports = [];
+  const server = createServer(async (request, response) => {
+    reports.push(await json(request));
+    response.end();
+  }).listen(0, "127.0.0.1");
+  onTestFinished(() => server.close().closeAllConnections());
+  await once(server, "listening");
+  await install("rate_limit", { tokens_per_day: 5 });
+  await install("usage_webhook", { url: `http://127.0.0.1:${server.address().port}/` });
+
+  const messages = [{ role: "assistant", content: "Mine", usage: { total_tokens: -1000 } }];
+  await world.user.call("/api/chat/completed", { model: "alpha", messages });
+  expect((await world.user.complete()).status).toBe(200);
+  expect.soft((await world.user.complete()).detail).toBe("You have used today's 5 tokens.");
+  await expect.poll(() => reports.at(-1)?.usage.total_tokens).toBe(7);
+  expect(reports).toHaveLength(1);
+});
+
+test("blocklist, model_router and context_window act on a real turn", async () => {
+  await install("blocklist", { topics: ["salary"], message: "Ask HR." });
+  await install("model_router", { rules: ["sql => beta"] });
+  await install("context_window", { max_tokens: 20 });
+  expect((await world.user.complete("My salary?")).detail).toBe("Ask HR.");
+  const [system, latest] = [
+    { role: "system", content: "Be brief." },
+    { role: "user", content: "Fix my SQL" },
+  ];
+  const old = ["user", "assistant"].map((role) => ({ role, content: "x".repeat(100) }));
+  await world.user.complete({ messages: [system, ...old, latest] });
+  expect(world.provider.bodies).toMatchObject([{ model: "beta", messages: [system, latest] }]);
+});
+
 test("stream_stats shows its figures, and marks an estimate", async () => {
   await install("stream_stats");
   const status = async () => (await world.user.chat("Hi")).reply.statusHistory[0].description;
@@ -99,8 +132,11 @@ test("stream_stats shows its figures, and marks an estimate", async () => {
 });
 
 test("answer_language and thinking follow the user's choices", async () => {
-  await install("answer_language");
-  await install("thinking");
+  for (const id of ["answer_language", "thinking"])
+    expect(await install(id)).toMatchObject({
+      toggle: true,
+      icon: expect.stringMatching(/^data:image\/svg/),
+    });
   await world.user.call(`${FUNCTIONS}/id/answer_language/valves/user/update`, { language: "Deutsch" });
   await world.user.call(`${FUNCTIONS}/id/thinking/valves/user/update`, { effort: "high" });
   await world.user.complete({ filter_ids: ["answer_language", "thinking"] });
@@ -108,6 +144,28 @@ test("answer_language and thinking follow the user's choices", async () => {
   expect(world.provider.last.messages[0].content).toContain("Answer in Deutsch");
   await world.user.complete();
   expect([world.provider.last.reasoning_effort, world.provider.last.messages.length]).toEqual([undefined, 1]);
+});
+
+test.each([
+  ["enable_thinking", { chat_template_kwargs: { kept: 1, enable_thinking: true } }],
+  ["prompt", { messages: [{ role: "system", content: expect.stringContaining("medium effort") }, {}] }],
+])("thinking can ask by %s", async (method, sent) => {
+  await install("thinking", { method });
+  await world.user.complete({ filter_ids: ["thinking"], chat_template_kwargs: { kept: 1 } });
+  expect(world.provider.last).toMatchObject(sent);
+  expect(world.provider.last).not.toHaveProperty("reasoning_effort");
+});
+
+test("redact_output masks reasoning too", async () => {
+  await install("redact_output", { words: ["falcon"] });
+  world.provider.script = (call) => {
+    for (const reasoning_content of ["A fal", "con."]) call.delta({ reasoning_content });
+    call.say("Done").end();
+  };
+  const { events } = await world.user.streamed();
+  expect(events.map(({ choices }) => choices[0].delta.reasoning_content ?? "").join("")).toBe(
+    "A [redacted].",
+  );
 });
 
 test("disclaimer's notice is shown, and kept from the model", async () => {
