@@ -47,6 +47,17 @@ test("source that is saved in a fence runs, and is stored as it was typed", asyn
   expect((await world.admin.call(`${FUNCTIONS}/id/f`)).content).toBe(typed);
 });
 
+test.each([
+  ["python", 'PROMPT = """\nexport default function App() {}\n"""\nclass Filter:\n    pass\n'],
+  ["typescript", `${content}const prompt = \`\nclass Filter:\n    pass\n\`;\n`],
+])("%s that quotes the other language is imported as what it is", async (language, source) => {
+  const { problems } = await world.admin.call(`${FUNCTIONS}/import`, {
+    functions: [{ ...item, content: source }],
+  });
+  expect(problems).toEqual([]);
+  expect((await world.admin.call(`${FUNCTIONS}/id/cafe`)).language).toBe(language);
+});
+
 test("an import names bad items and bad valves, and takes the rest", async () => {
   await world.filter("taken", content);
   const functions = [

@@ -12,10 +12,12 @@ export function refuseLargeSource(source: string): void {
   );
 }
 
+/** The surest signs count first, because a prompt in either language may quote code in the other. */
 export function detectLanguage(source: string): Language {
-  const typescript =
-    /(^|[;}])[^\S\n]*export\s*(default\b|\{[^{}]*\bas\s+default\b)|^import .* from ["']sluice["']/m;
-  return typescript.test(source) ? "typescript" : "python";
+  if (/^(import .*|\}) from ["']sluice["']/m.test(source)) return "typescript";
+  if (/^class (Filter|Pipe|Action|Tools)(\(.*\))?:/m.test(source)) return "python";
+  const defaultExport = /(^|[;}])[^\S\n]*export\s*(default\b|\{[^{}]*\bas\s+default\b)/m;
+  return defaultExport.test(source) ? "typescript" : "python";
 }
 
 /** The `key: value` lines of a docstring whose quotes are alone on the source's first line. */
