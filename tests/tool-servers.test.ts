@@ -70,7 +70,11 @@ const DOCUMENT = {
       },
       put: {
         requestBody: {
-          content: { "application/json": { schema: { allOf: [{ $ref: "#/components/schemas/Order" }] } } },
+          content: {
+            "application/json": {
+              schema: { allOf: [{ $ref: "#/components/schemas/Order" }, { required: ["note"] }] },
+            },
+          },
         },
       },
     },

@@ -46,3 +46,11 @@ test.each([true, false])("a long integer never becomes another one, with lenient
   expect(read(number, `0.${LONG}`, lenient)).toBe(Number(`0.${LONG}`));
   expect(() => read(integer, LONG, lenient)).toThrow("too many digits");
 });
+
+test.each([
+  [{ oneOf: [{ pattern: "^a" }, { pattern: "^b" }] }, "a"],
+  [{ not: { pattern: "^b" } }, "a"],
+  [{ properties: { n: integer }, patternProperties: { "^x-": string } }, { n: 1 }],
+])("%j, whose patterns are not run here, does not refuse %j", (schema, value) => {
+  expect(read(schema, JSON.stringify(value), false)).toEqual(value);
+});

@@ -18,16 +18,22 @@ const OPTIONS = {
 const validators = new WeakMap<JsonObject, ValidateFunction | null>();
 
 function validatorFor({ parameters }: Tool): ValidateFunction | null {
-  if (!validators.has(parameters)) {
-    const Dialect = /draft-0/.test(String(parameters.$schema)) ? Ajv : Ajv2020;
-    try {
-      validators.set(parameters, new Dialect(OPTIONS).compile(omit(parameters, ["$schema", "$async"])));
-    } catch {
-      // A server's schema may be broken and its tool still work.
-      validators.set(parameters, null);
-    }
-  }
+  if (!validators.has(parameters)) validators.set(parameters, compile(parameters));
   return validators.get(parameters) ?? null;
+}
+
+function compile(schema: JsonObject): ValidateFunction | null {
+  // In these places, a pattern that passes everything would refuse good arguments.
+  const json = JSON.stringify(schema);
+  const choosesByPattern = json.includes('"pattern":"') && /"(oneOf|not|if)":/.test(json);
+  if (choosesByPattern || json.includes('"patternProperties":')) return null;
+  const Dialect = /draft-0/.test(String(schema.$schema)) ? Ajv : Ajv2020;
+  try {
+    return new Dialect(OPTIONS).compile(omit(schema, ["$schema", "$async"]));
+  } catch {
+    // A server's schema may be broken and its tool still work.
+    return null;
+  }
 }
 
 /** The arguments of a call. Throws what is wrong with them, in words for the model. */

@@ -35,7 +35,8 @@ export function resolver(document: JsonObject): (node: unknown) => unknown {
 function merged({ allOf, nullable, ...schema }: JsonObject): JsonObject {
   for (const part of Array.isArray(allOf) ? allOf.filter(isObject) : []) {
     const properties = { ...objectAt(part.properties), ...objectAt(schema.properties) };
-    const required = [part.required ?? [], schema.required ?? []].flat();
+    // JSON Schema forbids a name to be listed twice.
+    const required = [...new Set([part.required ?? [], schema.required ?? []].flat())];
     schema = { ...part, ...schema, ...(Object.keys(properties).length > 0 && { properties, required }) };
   }
   if (nullable === true && typeof schema.type === "string") schema.type = [schema.type, "null"];
