@@ -41,7 +41,7 @@ export const newFunctionForm = functionForm.extend({
 });
 
 type Form = z.infer<typeof functionForm>;
-export type NewFunction = z.infer<typeof newFunctionForm>;
+type NewFunction = z.infer<typeof newFunctionForm>;
 
 /** A toolkit does nothing until someone selects it, so by default it starts active. */
 export async function createFunction(

@@ -18,21 +18,22 @@ export function replaceInStream<C extends Pick<Context, "state"> = Context>(
   replacement: string | ((match: RegExpExecArray, ctx: C) => string),
 ): { stream(event: StreamEvent, ctx: C): StreamEvent; flush(ctx: C): StreamEvent[] } {
   const rounds = new WeakMap<object, Replacers>();
-  let last: { key: string; regExp: RegExp } | undefined;
+  let last: RegExp | undefined;
 
   function start(ctx: C): Replacers {
     const given = typeof pattern === "function" ? pattern(ctx) : pattern;
-    const regExp = typeof given === "string" ? literal(given) : given;
+    const wanted = typeof given === "string" ? literal(given) : given;
     // Preparing a pattern costs more than a turn, and one built from valves is the same each time.
-    if (last?.key !== String(regExp)) last = { key: String(regExp), regExp };
+    const regExp = last && String(last) === String(wanted) ? last : wanted;
+    last = regExp;
     const replace =
       typeof replacement === "string" ? replacement : (match: RegExpExecArray) => replacement(match, ctx);
-    const create = (prepared = last?.regExp ?? regExp): TextReplacer => new TextReplacer(prepared, replace);
+    const create = (): TextReplacer => new TextReplacer(regExp, replace);
     const replacers = {
       content: create(),
       reasoning_content: create(),
       whole(text: string): string {
-        const replacer = create(regExp);
+        const replacer = create();
         return replacer.push(text) + replacer.end();
       },
     };

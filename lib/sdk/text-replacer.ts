@@ -1,6 +1,6 @@
 import { partialPattern, SENTINEL } from "./partial-pattern";
 
-export type Replacement = string | ((match: RegExpExecArray) => string);
+type Replacement = string | ((match: RegExpExecArray) => string);
 
 /** Beyond this much held text, each scan waits for it to grow by a sixteenth, to keep the cost linear. */
 const RESCAN_ALWAYS = 4096;

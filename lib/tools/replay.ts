@@ -6,7 +6,7 @@ import { textOf } from "@/lib/sdk/messages";
 import type { Message } from "@/lib/sdk/types";
 import type { ToolRound } from "./types";
 
-export const INTERRUPTED =
+const INTERRUPTED =
   "Error: The call was interrupted before it had a result. It may or may not have taken effect.";
 const REFUSED = "Error: A filter refused this result.";
 /** Where a message ends with a result, a small model copies the result out and does not answer. */

@@ -20,7 +20,7 @@ export class Copies {
   /** The draft's. */
   readonly log = new FunctionLog();
   private readonly key = randomUUID();
-  private readonly made: Program[] = [];
+  private readonly made: Required<Program>[] = [];
   private lease: Lease | undefined;
 
   /** Loads a draft, as it would be if it were saved, active and global. */
@@ -51,8 +51,8 @@ export class Copies {
   async remove(): Promise<void> {
     this.lease?.release();
     for (const { trial } of this.made.filter(retire)) {
-      await functionStore(trial?.place ?? "").clear();
-      await rm(folderOf(trial?.place ?? this.key), { recursive: true, force: true, maxRetries: 3 });
+      await functionStore(trial.place).clear();
+      await rm(folderOf(trial.place), { recursive: true, force: true, maxRetries: 3 });
     }
   }
 

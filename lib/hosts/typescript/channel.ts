@@ -42,7 +42,7 @@ export function request<T>(turn: number, method: HostRequest["method"], argument
   });
 }
 
-export interface Received {
+interface Received {
   message: Exclude<ToHost, { type: "answer" }>;
   parts: HookParts;
 }

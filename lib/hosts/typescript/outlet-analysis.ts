@@ -3,6 +3,7 @@
 import type * as ES from "acorn";
 import { parse } from "acorn";
 import { full } from "acorn-walk";
+import { REPLACING_EVENTS } from "../protocol";
 import {
   caughtBy,
   definitionsAround,
@@ -35,7 +36,7 @@ const COPYING =
 /** Functions that leave their arguments alone, but may return part of them. */
 const READING = /^(Object\.(values|entries)|Array\.from|sdk\.lastMessage)$/;
 /** The last is the start of a name that is put together at run time. */
-const REPLACING_EVENTS = words("replace chat:message chat:completion chat:outlet chat:");
+const REPLACING = new Set([...REPLACING_EVENTS, "chat:"]);
 
 /** `code` is the compiled module, and `outletSource` the text of its outlet function. */
 export function onlyReadsOrAppends(code: string, outletSource: string): boolean {
@@ -99,8 +100,8 @@ class Analysis {
     else if (node.type === "AssignmentExpression") for (const name of namesIn(node.left)) bind(name);
     else if (node.type === "Property" && node.key.type === "Identifier")
       bind(`this.${node.key.name}`, node.value);
-    else if (node.type === "Literal" && REPLACING_EVENTS.has(String(node.value))) this.doubt = true;
-    else if (node.type === "TemplateElement" && REPLACING_EVENTS.has(node.value.raw)) this.doubt = true;
+    else if (node.type === "Literal" && REPLACING.has(String(node.value))) this.doubt = true;
+    else if (node.type === "TemplateElement" && REPLACING.has(node.value.raw)) this.doubt = true;
     else if (node.type === "TryStatement") for (const thrown of caughtBy(node)) this.caught.add(thrown);
     else if (node.type === "ImportDeclaration") {
       const from = String(node.source.value);

@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from .channel import REPLACING_EVENTS
 from .failure import FILENAME
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
@@ -16,7 +17,6 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 #: Keys of the body whose values are strings or numbers, through which nothing can be changed.
 PLAIN_KEYS = {"content", "role", "id", "model", "chat_id", "session_id", "timestamp"}
 REPLY_KEYS = {"content", "messages", "role", "id"}
-REPLACING_EVENTS = {"replace", "chat:message", "chat:completion", "chat:outlet"}
 
 #: Calls that leave their arguments alone, and return nothing that is part of them.
 COPYING = re.compile(
@@ -49,7 +49,6 @@ class _Analysis:
     def __init__(self, tree: ast.Module, body_name: str) -> None:
         self.body_name = body_name
         self.functions: dict[str, list[Function]] = defaultdict(list)
-        self.assigned: dict[str, list[ast.expr]] = defaultdict(list)
         #: Names and attributes that may lead to a part of the body that can be changed.
         self.shared = {body_name}
         self.reached: list[Function] = []
