@@ -71,6 +71,21 @@ test("unknown keys reach the provider, and internal ones do not", async () => {
   expect(provider.last).toEqual({ model: "alpha", messages, top_k: 5, seed: 1, safety_identifier: "abc" });
 });
 
+test("a number that a model or a caller has as text reaches the provider as a number", async () => {
+  const params = { temperature: "0.7", max_tokens: " 50", seed: "", stop: "5", top_k: "many" };
+  await world.admin.call("/api/v1/models/import", { models: [{ id: "alpha", params }] });
+  await world.user.complete({ params: { presence_penalty: "-1" } });
+  expect(provider.last).toEqual({
+    model: "alpha",
+    messages,
+    temperature: 0.7,
+    max_tokens: 50,
+    stop: "5",
+    top_k: "many",
+    presence_penalty: -1,
+  });
+});
+
 test("a caller's own tool calls come back to it", async () => {
   provider.script = (call) => {
     call.delta({ tool_calls: [{ id: "a", function: { name: "add", arguments: '{"x":' } }] });

@@ -163,6 +163,12 @@ describe("import and export", () => {
   );
   const withoutIds = (chat) => JSON.parse(JSON.stringify(chat).replace(/[\da-f]{8}-[\da-f-]{27}/g, "id"));
 
+  async function imported(chat: object) {
+    const user = await newcomer();
+    await user.call(`${CHATS}/import`, chat);
+    return { user, id: (await user.call(CHATS))[0].id };
+  }
+
   test("a chat keeps its branches, reasoning and images, out and in again", async () => {
     const [user, other] = [await newcomer(), await newcomer()];
     expect(await user.call(`${CHATS}/import`, [branched])).toEqual({ count: 1, problems: [] });
@@ -190,6 +196,14 @@ describe("import and export", () => {
       { type: "image_url", image_url: { url: PNG } },
     ];
     expect(sent()).toEqual([question, "Second", "Next"]);
+  });
+
+  test("a chat's parameter that is a number in text is kept", async () => {
+    const chat = linearChat("Numbers", ["q", "a"]);
+    chat.chat.params = { temperature: "0.7" };
+    const { user, id } = await imported(chat);
+    await user.chat("Next", { chat_id: id });
+    expect(world.provider.last.temperature).toBe(0.7);
   });
 
   test("other shapes are read, and a bad chat is named", async () => {

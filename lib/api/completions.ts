@@ -5,10 +5,10 @@ import { tokenIn } from "@/lib/auth/authenticate";
 import type { User } from "@/lib/auth/users";
 import { refuseOthersChat } from "@/lib/chats/queries";
 import { isObject, omit } from "@/lib/core/json";
-
 import { callerWithToken } from "@/lib/hosts/turns";
 import type { Incoming } from "@/lib/http/incoming";
 import { whileConnected } from "@/lib/http/respond";
+import { withNumbers } from "@/lib/models/numbers";
 import { lastMessage, textOf } from "@/lib/sdk/messages";
 import type { Body, Message, OutletBody } from "@/lib/sdk/types";
 import { keepTrace, traceDetail } from "@/lib/traces/store";
@@ -31,7 +31,7 @@ export const completionForm = bodyShape.extend({
   id: z.string().nullish(),
   session_id: z.string().nullish(),
   files: z.array(z.unknown()).max(1000).nullish(),
-  params: z.looseObject({}).nullish(),
+  params: z.looseObject({}).transform(withNumbers).nullish(),
 });
 type Form = z.infer<typeof completionForm>;
 

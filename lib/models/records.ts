@@ -6,6 +6,7 @@ import { cached } from "@/lib/core/cache";
 import { notFound } from "@/lib/core/errors";
 import { epochSeconds } from "@/lib/core/json";
 import type { Grant } from "./access";
+import { withNumbers } from "./numbers";
 
 const ids = z.array(z.string()).nullish();
 
@@ -69,7 +70,7 @@ function toRecord(row: typeof models.$inferSelect): ModelRecord {
     user_id: row.userId,
     base_model_id: row.baseModelId,
     name: row.name,
-    params: row.params as ModelRecord["params"],
+    params: withNumbers(row.params as ModelRecord["params"]),
     meta: row.meta as ModelRecord["meta"],
     access_grants: row.accessGrants as Grant[],
     is_active: row.isActive,

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { badRequest } from "@/lib/core/errors";
 import { epochSeconds, isObject, type JsonObject } from "@/lib/core/json";
 import { flag, listOf, maybe, text, words } from "@/lib/core/lenient";
+import { withNumbers } from "@/lib/models/numbers";
 import { failure, source, status, tagsIn } from "../filter-events";
 import type { ChatMessage } from "../message";
 import { type ChatParams, chatParams } from "../params";
@@ -165,6 +166,6 @@ function toMessage(given: Exported, parentId: string | null): ChatMessage | unde
 function paramsIn(given: JsonObject): ChatParams {
   return Object.assign(
     {},
-    ...Object.entries(given).map(([key, value]) => chatParams.safeParse({ [key]: value }).data),
+    ...Object.entries(withNumbers(given)).map(([key, value]) => chatParams.safeParse({ [key]: value }).data),
   );
 }
