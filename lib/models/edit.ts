@@ -5,7 +5,14 @@ import { models } from "@/db/schema";
 import { changed } from "@/lib/core/cache";
 import { badRequest, notFound, refuseIfChanged } from "@/lib/core/errors";
 import { EVERYONE, grant } from "./access";
-import { allModelRecords, getModelRecord, type ModelRecord, modelMeta, modelParams } from "./records";
+import {
+  allModelRecords,
+  getModelRecord,
+  lockRecord,
+  type ModelRecord,
+  modelMeta,
+  modelParams,
+} from "./records";
 import { allModels } from "./resolve";
 
 export const modelForm = z.object({
@@ -32,14 +39,17 @@ export async function createModel(userId: string, form: ModelForm): Promise<Mode
 
 /** Creates or updates a record. What the form leaves out stays as it is. */
 export async function saveModel(userId: string, form: ModelForm): Promise<ModelRecord> {
-  await writeModel(db(), userId, form, await allModelRecords());
+  await db().transaction((tx) => writeModel(tx, userId, form));
   await changed("models");
   return getModelRecord(form.id);
 }
 
 /** Makes these the only records. Nothing changes if one of them is refused. */
 export async function syncModels(userId: string, forms: ModelForm[]): Promise<ModelRecord[]> {
-  const records = await allModelRecords();
+  // Providers' models go first, so that a new custom model finds its base's filters.
+  const inOrder = forms.toSorted(
+    (a, b) => Number(Boolean(a.base_model_id)) - Number(Boolean(b.base_model_id)),
+  );
   await db().transaction(async (tx) => {
     await tx.delete(models).where(
       notInArray(
@@ -47,7 +57,7 @@ export async function syncModels(userId: string, forms: ModelForm[]): Promise<Mo
         forms.map(({ id }) => id),
       ),
     );
-    for (const form of forms) await writeModel(tx, userId, form, records);
+    for (const form of inOrder) await writeModel(tx, userId, form);
   });
   await changed("models");
   return [...(await allModelRecords()).values()];
@@ -61,16 +71,11 @@ export async function toggleModel(userId: string, id: string): Promise<ModelReco
   return saveModel(userId, { id, name, is_active: record?.is_active === false });
 }
 
-async function writeModel(
-  tx: Database,
-  userId: string,
-  form: ModelForm,
-  records: Map<string, ModelRecord>,
-): Promise<void> {
-  const stored = records.get(form.id);
+async function writeModel(tx: Database, userId: string, form: ModelForm): Promise<void> {
+  const stored = await lockRecord(tx, form.id);
   refuseIfChanged(form.if_version, stored?.version ?? 0);
   const baseModelId = (form.base_model_id === undefined ? stored?.base_model_id : form.base_model_id) || null;
-  const base = baseModelId ? records.get(baseModelId) : undefined;
+  const base = baseModelId ? await lockRecord(tx, baseModelId) : undefined;
   if (baseModelId === form.id || base?.base_model_id) {
     refuse("base_model_id", "The base must be a provider's model, and not this model itself.");
   }
@@ -89,7 +94,8 @@ async function writeModel(
     params: form.params ?? stored?.params ?? {},
     accessGrants: form.access_grants ?? stored?.access_grants ?? [EVERYONE],
     isActive: form.is_active ?? stored?.is_active ?? true,
-    updatedAt: new Date(),
+    // It is also the version, which must change even within one millisecond.
+    updatedAt: new Date(Math.max(Date.now(), (stored?.version ?? 0) + 1)),
   };
   await tx
     .insert(models)

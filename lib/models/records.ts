@@ -50,6 +50,11 @@ export async function getModelRecord(id: string): Promise<ModelRecord> {
   return record;
 }
 
+/** For a change. The cache lacks what the transaction has written, and what another has just saved. */
+export async function lockRecord(tx: Database, id: string): Promise<ModelRecord | undefined> {
+  return (await tx.select().from(models).where(eq(models.id, id)).for("update")).map(toRecord)[0];
+}
+
 /** Takes a deleted function's, tool server's or collection's id out of every model. */
 export async function detach(tx: Database, goneId: string): Promise<void> {
   for (const { id, meta } of (await tx.select().from(models).for("update")).map(toRecord)) {
