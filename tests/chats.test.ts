@@ -206,6 +206,22 @@ describe("import and export", () => {
     expect(world.provider.last.temperature).toBe(0.7);
   });
 
+  test("the cleaned version that a file gives of a message passes the inlets, in each turn", async () => {
+    const sluice = { admitted: true, filtered: "Forbidden words" };
+    const { user, id } = await imported(linearChat("Edited", [{ content: "My hunter2", sluice }, "a"]));
+    await user.chat(undefined, { chat_id: id });
+    expect(sent()).toEqual(["Forbidden words"]);
+
+    await world.filter(
+      "guard",
+      ts(`inlet(body) { if (JSON.stringify(body.messages).includes("Forbidden")) throw new Error("No."); }`),
+    );
+    const first = (await user.call(`${CHATS}/${id}`)).messages[1];
+    for (const [text, replaces] of [["Next"], [undefined, first.id]])
+      expect((await user.chat(text, { chat_id: id, replaces })).reply.error?.message).toBe("No.");
+    expect(world.provider.record).not.toContain("hunter2");
+  });
+
   test("other shapes are read, and a bad chat is named", async () => {
     const user = await newcomer();
     const node = (parent, role, text) => ({

@@ -4,7 +4,7 @@ import type { Reader } from "@/lib/files/access";
 import { completeReference, imageParts } from "@/lib/files/references";
 import { type FileRecord, isImage } from "@/lib/files/store";
 import type { Message } from "@/lib/sdk/types";
-import { type Attachment, type ChatMessage, contentOf } from "./message";
+import type { Attachment, ChatMessage } from "./message";
 
 /** What a user attaches, as their message keeps it. */
 export async function toAttachments(reader: Reader, ids: string[]): Promise<Attachment[]> {
@@ -43,12 +43,13 @@ export function referencesOf(reader: Reader, messages: ChatMessage[]): Promise<J
   return stillThere(reader, [...new Map(attached.map((one) => [one.id, one])).values()]);
 }
 
-export async function toUserMessage(reader: Reader, message: ChatMessage): Promise<Message> {
-  const text = contentOf(message);
-  const images = await imageParts(
-    reader,
-    await stillThere(reader, message.files?.filter(({ type }) => type === "image") ?? []),
-  );
+export async function toUserMessage(
+  reader: Reader,
+  text: string,
+  files: Attachment[] = [],
+): Promise<Message> {
+  const attached = files.filter(({ type }) => type === "image");
+  const images = await imageParts(reader, await stillThere(reader, attached));
   return {
     role: "user",
     content: images.length ? [...(text ? [{ type: "text", text }] : []), ...images] : text,

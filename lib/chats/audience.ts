@@ -4,6 +4,7 @@ import type { Audience } from "@/lib/turn/types";
 import type { Channel } from "./channel";
 import { restoreFilteredHistory, restoresRemoved } from "./history";
 import { type ChatMessage, contentOf, type MessageUpdate } from "./message";
+import { versionsOf } from "./past";
 import { admitMessage, type StoredMessage } from "./queries";
 import { storageOf } from "./storage";
 import { missingImages, removeImages } from "./withheld-images";
@@ -23,17 +24,16 @@ export function chatAudience(
   channel: Channel,
   { question, asked, again, history, wantsTitle }: Options,
 ): Audience {
-  const original = contentOf(question);
+  const current = versionsOf({ message: question, filtered: again?.filtered });
+  const { original } = current;
   let filtered = original;
   let withheld: string[] = [];
   let admitted = false;
-  const earlier = history.flatMap(({ message, filtered }) =>
-    message.role === "user" ? { original: contentOf(message), filtered } : [],
-  );
+  const earlier = history.filter(({ message }) => message.role === "user").map(versionsOf);
 
   return {
     afterInlets(body) {
-      filtered = restoreFilteredHistory(body.messages, earlier, { original, filtered: again?.filtered });
+      filtered = restoreFilteredHistory(body.messages, earlier, current);
       removeImages(body.messages, again?.withheldImages ?? []);
       withheld = missingImages(asked, body.messages);
       removeImages(
@@ -49,12 +49,9 @@ export function chatAudience(
 
     async admit({ held }) {
       // What an inlet only added to the text is not saved, so that it is not added again on later turns.
-      await admitMessage(
-        channel.chatId,
-        question.id,
-        filtered.includes(original) ? undefined : filtered,
-        withheld,
-      );
+      const cleaned = filtered.includes(original) ? original : filtered;
+      const saved = cleaned === contentOf(question) ? undefined : cleaned;
+      await admitMessage(channel.chatId, question.id, saved, withheld);
       admitted = true;
       if (held) channel.updateReply([{ type: "set", fields: { held } }]);
     },

@@ -58,6 +58,8 @@ export interface ChatMessage {
   /** Seconds since the epoch. */
   timestamp: number;
   parts: Part[];
+  /** Its cleaned version came from a file, and so may be anything. */
+  imported?: boolean;
   /** The rest is for replies. */
   model?: string;
   /** The model that an inlet sent the turn to instead. */

@@ -1,6 +1,7 @@
 // A chat's earlier messages, as models and filters are told of them.
 import type { Message, OutletMessage } from "@/lib/sdk/types";
 import { messagesOf } from "@/lib/tools/replay";
+import type { EarlierText } from "./history";
 import { type ChatMessage, contentOf } from "./message";
 import type { StoredMessage } from "./queries";
 import { withoutThinking } from "./thinking";
@@ -10,6 +11,15 @@ export function historyOf(branch: StoredMessage[]): StoredMessage[] {
   return branch.filter(({ message, admitted, rounds }) =>
     message.role === "user" ? admitted : contentOf(message) || rounds.length,
   );
+}
+
+/**
+ * A user's text as the inlets get it, and what takes its place after them. Anyone can write a file to
+ * import, so a cleaned version from one goes in before the inlets instead.
+ */
+export function versionsOf({ message, filtered }: Pick<StoredMessage, "message" | "filtered">): EarlierText {
+  const shown = contentOf(message);
+  return message.imported ? { original: filtered ?? shown } : { original: shown, filtered };
 }
 
 /** A reply with tool calls becomes the messages that its rounds were, each with the text that is shown before it. */

@@ -7,7 +7,7 @@ import { catchUp } from "@/lib/core/peers";
 import { allFunctions } from "@/lib/functions/registry";
 import { inScope } from "@/lib/functions/selection";
 import { allModelRecords } from "@/lib/models/records";
-import type { RequestInfo } from "@/lib/sdk/types";
+import type { Message, RequestInfo } from "@/lib/sdk/types";
 import { keepTrace, traceDetail } from "@/lib/traces/store";
 import { browserMetadata } from "@/lib/turn/params";
 import { runTurn } from "@/lib/turn/run-turn";
@@ -17,7 +17,7 @@ import { Channel } from "./channel";
 import { isTemporary, TEMPORARY } from "./events";
 import { type ChatMessage, contentOf } from "./message";
 import { chatParams } from "./params";
-import { historyOf, replyMessages, toTranscript } from "./past";
+import { historyOf, replyMessages, toTranscript, versionsOf } from "./past";
 import { getChat, loadMessages, type StoredMessage } from "./queries";
 import { screenFor } from "./screen";
 import { storageOf } from "./storage";
@@ -101,12 +101,12 @@ async function converse(
   };
   if (!contentOf(question).trim() && !question.files) throw badRequest("content: The message is empty.");
   const history = historyOf(branch);
+  const forInlets = (stored: Pick<StoredMessage, "message" | "filtered">): Promise<Message> =>
+    toUserMessage(reader, versionsOf(stored).original, stored.message.files);
   const earlier = await Promise.all(
-    history.map((stored) =>
-      stored.message.role === "user" ? toUserMessage(reader, stored.message) : replyMessages(stored),
-    ),
+    history.map((stored) => (stored.message.role === "user" ? forInlets(stored) : replyMessages(stored))),
   );
-  const asked = await toUserMessage(reader, question);
+  const asked = await forInlets({ message: question, filtered: again?.filtered });
   const messages = [...earlier.flat(), { ...asked }];
   const references = await referencesOf(reader, [...history.map(({ message }) => message), question]);
   const reply: ChatMessage = {

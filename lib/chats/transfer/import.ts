@@ -36,7 +36,7 @@ function rowsOf(chat: ReadChat & { id: string }): (typeof messages.$inferInsert)
     return {
       chatId: chat.id,
       id: data.id,
-      data,
+      data: known?.filtered === undefined ? data : { ...data, imported: true },
       admitted: known?.admitted ?? answered.has(data.id),
       filtered: known && { text: known.filtered, images: known.withheldImages },
     };
