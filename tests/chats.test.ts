@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { contentOf } from "../lib/chats/message";
 import { exportedChat, linearChat } from "./support/chats";
 import { sharedWorld } from "./support/shared-world";
-import { ts } from "./support/world";
+import { ts, tsTools } from "./support/world";
 
 const world = sharedWorld();
 const CHATS = "/api/v1/chats";
@@ -220,6 +220,36 @@ describe("import and export", () => {
     for (const [text, replaces] of [["Next"], [undefined, first.id]])
       expect((await user.chat(text, { chat_id: id, replaces })).reply.error?.message).toBe("No.");
     expect(world.provider.record).not.toContain("hunter2");
+  });
+
+  describe("a reply in which a filter has put back what an inlet removed", () => {
+    const MASK = `inlet(body) { mapText(body.messages.at(-1), (text) => text.replace("hunter2", "[gone]")); }`;
+
+    test("is exported without what the filters withheld, and stays masked after an import", async () => {
+      const outlet = `outlet(body) {
+        mapText(body.messages.at(-1), (text) => text.replace("[gone]", "hunter2").replace("classified", "x"));
+      }`;
+      await world.filter("mask", ts(`${MASK}, ${outlet}`));
+      world.provider.rounds((call) => call.say("[gone] is classified").end());
+      const { chat_id, reply } = await world.user.chat("What is hunter2?");
+      expect(reply.text).toBe("hunter2 is x");
+      const exported = await world.user.call(`${CHATS}/${chat_id}/export`);
+      expect(JSON.stringify(exported)).not.toContain("classified");
+
+      const { user, id } = await imported(exported);
+      await user.chat("Next", { chat_id: id });
+      expect(sent()).toEqual(["What is [gone]?", "… is x", "Next"]);
+    });
+
+    test("stays masked in the text before a tool call", async () => {
+      await world.filter("mask", ts(`${MASK}, ...replaceInStream("[gone]", "hunter2")`));
+      await world.toolkit("kit", tsTools(`ping: { description: "Ping", execute: () => 1 }`));
+      world.provider.rounds((call) => call.say("Looking up [gone].").calls(["ping", {}]));
+      const { chat_id, reply } = await world.user.chat("What is hunter2?", { tool_ids: ["kit"] });
+      expect(reply.text).toContain("Looking up hunter2.");
+      await world.user.chat("Next", { chat_id });
+      expect(JSON.stringify(world.provider.last)).not.toContain("hunter2");
+    });
   });
 
   test("other shapes are read, and a bad chat is named", async () => {

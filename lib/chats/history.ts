@@ -71,13 +71,22 @@ export function restoreFilteredHistory(
 export function restoresRemoved(texts: EarlierText[], fromModel: string, shown: string): boolean {
   if (fromModel === shown) return false;
   const [before, after] = [countWords(fromModel), countWords(shown)];
-  return texts.some(({ original, filtered = original }) => {
-    if (filtered === original) return false;
-    const kept = countWords(filtered);
-    return [...countWords(original)].some(
-      ([word, n]) => n > (kept.get(word) ?? 0) && (after.get(word) ?? 0) > (before.get(word) ?? 0),
-    );
-  });
+  return [...removedWords(texts)].some((word) => (after.get(word) ?? 0) > (before.get(word) ?? 0));
+}
+
+/** In lower case, the words that the inlets took out of these texts. */
+export function removedWords(texts: EarlierText[]): Set<string> {
+  return new Set(
+    texts.flatMap(({ original, filtered = original }) => {
+      if (filtered === original) return [];
+      const kept = countWords(filtered);
+      return [...countWords(original)].flatMap(([word, n]) => (n > (kept.get(word) ?? 0) ? word : []));
+    }),
+  );
+}
+
+export function withoutWords(text: string, words: Set<string>): string {
+  return text.replace(WORD, (word) => (words.has(word.toLowerCase()) ? "…" : word));
 }
 
 /** Whether each user message is still in its place. An inlet may drop one and add another. */
@@ -186,10 +195,7 @@ function reconcile(original: string, saved: string, fresh: string): string {
   );
   if (!bringsBack) return fresh;
   // Neither edit may be undone, so the saved version also loses the words that the fresh one removed.
-  return saved.replace(WORD, (word) => {
-    const key = word.toLowerCase();
-    return count(inFresh, key) < count(inOriginal, key) ? "…" : word;
-  });
+  return withoutWords(saved, removedWords([{ original, filtered: fresh }]));
 }
 
 function countWords(text: string): Map<string, number> {

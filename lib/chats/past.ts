@@ -30,6 +30,8 @@ export function replyMessages({ message, rounds, filtered }: Omit<StoredMessage,
     if (part.type === "tool") at = part.round + 1;
     else if (part.type === "text") texts[at] = (texts[at] ?? "") + part.text;
   }
+  // A saved version means that filters have put removed words back, and it has only the last round's text.
+  if (filtered !== undefined) texts.length = 0;
   const textAt = (index: number): string => withoutThinking(texts[index] ?? "").replace(/^\n\n/, "");
   const answer = filtered === undefined ? textAt(rounds.length) : withoutThinking(filtered);
   return [

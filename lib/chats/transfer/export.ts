@@ -3,6 +3,7 @@ import { db } from "@/db/client";
 import { chats } from "@/db/schema";
 import { epochSeconds, type JsonObject } from "@/lib/core/json";
 import { findFile, isImage, readFileBytes } from "@/lib/files/store";
+import { removedWords, withoutWords } from "../history";
 import { type Attachment, type ChatMessage, contentOf } from "../message";
 import { loadMessages } from "../queries";
 import type { Chat } from "../storage";
@@ -15,10 +16,21 @@ export async function exportChat(chat: Chat, { images = false } = {}): Promise<J
   const { id, title, currentId, tags, userId, params, pinned, archived } = chat;
   const all = await loadMessages(id);
   const children = childrenIn(all);
+  const removed = removedWords(
+    all.flatMap(({ message, filtered }) =>
+      message.role === "user" ? { original: contentOf(message), filtered } : [],
+    ),
+  );
   const messages = new Map<string, JsonObject>();
   for (const { message, admitted, filtered, withheldImages } of all) {
     const files = images && message.files ? await withImages(userId, message.files) : message.files;
-    const sluice = { admitted, filtered, withheldImages };
+    // A reply's saved version is the model's own text, from before the filters that check replies.
+    const unchecked = message.role === "assistant" && filtered !== undefined;
+    const sluice = {
+      admitted,
+      filtered: unchecked ? withoutWords(contentOf(message), removed) : filtered,
+      withheldImages,
+    };
     messages.set(message.id, {
       ...toExported(message),
       sluice,
