@@ -65,6 +65,17 @@ test("what an inlet took out stays out of later turns, also after an export and 
   expect(sent()).not.toMatch(/image_url|hunter2/);
 });
 
+test("an image that is attached again stays out until the inlets let it through", async () => {
+  await world.filter("f", ts(`toggle: true, inlet(body) { body.messages.at(-1).content = "Look"; }`));
+  const attachments = [(await picture()).id];
+  const { chat_id } = await world.user.chat("Look", { attachments, filter_ids: ["f"] });
+  await world.user.chat("Look", { chat_id, attachments, filter_ids: ["f"] });
+  await world.user.chat("And?", { chat_id });
+  expect(provider.record).not.toContain("image_url");
+  await world.user.chat("Look", { chat_id, attachments });
+  expect(JSON.stringify(provider.last.messages.at(-1))).toContain("image_url");
+});
+
 test("an edit can take an attachment off", async () => {
   const { chat_id, reply } = await world.user.chat("Look", { attachments: [(await picture()).id] });
   expect(sent()).toContain("image_url");

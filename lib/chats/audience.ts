@@ -7,12 +7,12 @@ import { type ChatMessage, contentOf, type MessageUpdate } from "./message";
 import { versionsOf } from "./past";
 import { admitMessage, type StoredMessage } from "./queries";
 import { storageOf } from "./storage";
-import { missingImages, removeImages } from "./withheld-images";
+import { imageWithholder } from "./withheld-images";
 
 interface Options {
   question: ChatMessage;
-  /** The same, as the inlets get it. */
-  asked: Message;
+  /** What the inlets get. The question is the last. */
+  messages: Message[];
   /** The question as it was left when it was last asked. */
   again: StoredMessage | undefined;
   history: StoredMessage[];
@@ -22,7 +22,7 @@ interface Options {
 /** Writes a turn into its chat. */
 export function chatAudience(
   channel: Channel,
-  { question, asked, again, history, wantsTitle }: Options,
+  { question, messages, again, history, wantsTitle }: Options,
 ): Audience {
   const current = versionsOf({ message: question, filtered: again?.filtered });
   const { original } = current;
@@ -30,17 +30,15 @@ export function chatAudience(
   let withheld: string[] = [];
   let admitted = false;
   const earlier = history.filter(({ message }) => message.role === "user").map(versionsOf);
+  const withholdImages = imageWithholder(messages, {
+    earlier: history.flatMap(({ withheldImages = [] }) => withheldImages),
+    current: again?.withheldImages ?? [],
+  });
 
   return {
     afterInlets(body) {
       filtered = restoreFilteredHistory(body.messages, earlier, current);
-      removeImages(body.messages, again?.withheldImages ?? []);
-      withheld = missingImages(asked, body.messages);
-      removeImages(
-        body.messages,
-        history.flatMap(({ withheldImages = [] }) => withheldImages),
-        asked,
-      );
+      withheld = withholdImages(body.messages);
       // These are what is left of messages that an inlet removed whole.
       body.messages = body.messages.filter(
         ({ role, content }) => role !== "user" || content !== "" || !original,

@@ -107,7 +107,7 @@ async function converse(
     history.map((stored) => (stored.message.role === "user" ? forInlets(stored) : replyMessages(stored))),
   );
   const asked = await forInlets({ message: question, filtered: again?.filtered });
-  const messages = [...earlier.flat(), { ...asked }];
+  const messages = [...earlier.flat(), asked];
   const references = await referencesOf(reader, [...history.map(({ message }) => message), question]);
   const reply: ChatMessage = {
     id: randomUUID(),
@@ -162,7 +162,7 @@ async function converse(
     },
     chatAudience(channel, {
       question,
-      asked,
+      messages,
       again,
       history,
       wantsTitle: !chat?.titled && !isTemporary(chatId),

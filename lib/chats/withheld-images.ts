@@ -12,23 +12,47 @@ function imagesIn(messages: Message[]): string[] {
   );
 }
 
-const fingerprint = (url: string): string => hash("sha256", url, "base64url");
+/** Those since the last reply. A copy further back says nothing of what the inlets made of this turn's. */
+function latestImages(messages: Message[]): string[] {
+  const last = messages.findLastIndex(({ role }) => role === "user");
+  const reply = messages.findLastIndex(({ role }, i) => role === "assistant" && i < last);
+  return imagesIn(messages.slice(reply + 1));
+}
 
-/** Takes the images with these fingerprints out of `messages`, in place, unless `again` has them too. */
-export function removeImages(messages: Message[], fingerprints: string[], again?: Message): void {
+const fingerprint = (url: string): string => hash("sha256", url, "base64url");
+const copies = (urls: string[], url: string): number => urls.filter((one) => one === url).length;
+
+function removeImages(messages: Message[], fingerprints: string[]): void {
   if (!fingerprints.length) return;
-  const resent = imagesIn(again ? [again] : []).map(fingerprint);
-  const withheld = fingerprints.filter((one) => !resent.includes(one));
   for (const message of messages) {
     if (!Array.isArray(message.content)) continue;
-    const kept = message.content.filter((part) => !withheld.includes(fingerprint(urlOf(part) ?? "")));
+    const kept = message.content.filter((part) => !fingerprints.includes(fingerprint(urlOf(part) ?? "")));
     message.content = kept.length ? kept : "";
   }
 }
 
-/** The fingerprints of the images of `asked` that are not in `messages`. */
-export function missingImages(asked: Message, messages: Message[]): string[] {
-  const own = imagesIn([asked]);
-  const left = own.length ? imagesIn(messages) : [];
-  return own.filter((url) => !left.includes(url)).map(fingerprint);
+/**
+ * `given` is what the inlets get, and `withheld` has the fingerprints of what they took out before: of
+ * earlier messages, and of this turn's if it is asked again. The function that this makes takes those out of
+ * what the inlets leave, in place, and gives the fingerprints of the images that this turn's message has lost.
+ */
+export function imageWithholder(
+  given: Message[],
+  withheld: { earlier: string[]; current: string[] },
+): (messages: Message[]) => string[] {
+  const [own, before] = [imagesIn(given.slice(-1)), latestImages(given)];
+  return (messages) => {
+    removeImages(messages, withheld.current);
+    const after = latestImages(messages);
+    const isLost = (url: string): boolean => copies(after, url) < copies(before, url);
+    if (withheld.earlier.length) {
+      // An image that is sent again, and that the inlets now let through, may stay.
+      const passed = own.filter((url) => !isLost(url)).map(fingerprint);
+      removeImages(
+        messages,
+        withheld.earlier.filter((one) => !passed.includes(one)),
+      );
+    }
+    return own.filter(isLost).map(fingerprint);
+  };
 }
