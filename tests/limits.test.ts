@@ -33,3 +33,16 @@ test("an event from a provider can have 16 MB", async () => {
   world.provider.replies("x".repeat(16 * MB));
   expect((await world.user.complete()).detail).toContain("limit of 16 MB");
 });
+
+test("a conversation's images can have 90 MB, however often one file is named", async () => {
+  const { id } = await world.user.upload("a.png", Buffer.alloc(46 * MB, "\x89PNG", "latin1"));
+  const file = { type: "file", id };
+  const refusal = { status: 413, detail: expect.stringContaining("limit of 90 MB") };
+  const outcome = ({ status, detail }) => ({ status, detail });
+  expect(outcome(await world.user.complete({ files: [file, file] }))).toEqual(refusal);
+
+  const { chat_id, reply } = await world.user.chat("One", { attachments: [id] });
+  expect(reply.state).toBe("done");
+  const again = { chat_id, model: "alpha", content: "Two", attachments: [id] };
+  expect(outcome(await world.user.try("/api/v1/chats/send", again))).toEqual(refusal);
+});

@@ -43,15 +43,15 @@ export function referencesOf(reader: Reader, messages: ChatMessage[]): Promise<J
   return stillThere(reader, [...new Map(attached.map((one) => [one.id, one])).values()]);
 }
 
-export async function toUserMessage(
-  reader: Reader,
-  text: string,
-  files: Attachment[] = [],
-): Promise<Message> {
-  const attached = files.filter(({ type }) => type === "image");
-  const images = await imageParts(reader, await stillThere(reader, attached));
-  return {
-    role: "user",
-    content: images.length ? [...(text ? [{ type: "text", text }] : []), ...images] : text,
+/** Makes the function that gives one turn's user messages their images. */
+export function userMessageMaker(reader: Reader): (text: string, files?: Attachment[]) => Promise<Message> {
+  const spent = { bytes: 0 };
+  return async (text, files = []) => {
+    const attached = files.filter(({ type }) => type === "image");
+    const images = await imageParts(reader, await stillThere(reader, attached), spent);
+    return {
+      role: "user",
+      content: images.length ? [...(text ? [{ type: "text", text }] : []), ...images] : text,
+    };
   };
 }

@@ -11,7 +11,7 @@ import type { Message, RequestInfo } from "@/lib/sdk/types";
 import { keepTrace, traceDetail } from "@/lib/traces/store";
 import { browserMetadata } from "@/lib/turn/params";
 import { runTurn } from "@/lib/turn/run-turn";
-import { referencesOf, toAttachments, toUserMessage } from "./attachments";
+import { referencesOf, toAttachments, userMessageMaker } from "./attachments";
 import { chatAudience } from "./audience";
 import { Channel } from "./channel";
 import { isTemporary, TEMPORARY } from "./events";
@@ -101,8 +101,9 @@ async function converse(
   };
   if (!contentOf(question).trim() && !question.files) throw badRequest("content: The message is empty.");
   const history = historyOf(branch);
+  const toUserMessage = userMessageMaker(reader);
   const forInlets = (stored: Pick<StoredMessage, "message" | "filtered">): Promise<Message> =>
-    toUserMessage(reader, versionsOf(stored).original, stored.message.files);
+    toUserMessage(versionsOf(stored).original, stored.message.files);
   const earlier = await Promise.all(
     history.map((stored) => (stored.message.role === "user" ? forInlets(stored) : replyMessages(stored))),
   );

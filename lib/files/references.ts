@@ -1,12 +1,13 @@
 // The entries of a body's `files`, which name a file or a collection and hold none of its text.
-import { notFound } from "@/lib/core/errors";
+import { notFound, SluiceError } from "@/lib/core/errors";
 import { isObject, type JsonObject } from "@/lib/core/json";
+import { megabytes } from "@/lib/core/limits";
 import { findKnowledge } from "@/lib/knowledge/records";
 import type { ContentPart } from "@/lib/sdk/types";
 import { mayRead, mayReadFile, type Reader } from "./access";
 import { type FileRecord, findFile, getFile, isImage, readFileBytes } from "./store";
 
-export function toReference(file: FileRecord): JsonObject {
+function toReference(file: FileRecord): JsonObject {
   const { id, filename: name, meta } = file;
   return {
     type: "file",
@@ -31,15 +32,24 @@ export async function completeReference(reader: Reader, given: unknown): Promise
   return collection && { ...given, type: "collection", id: collection.id, name: collection.name };
 }
 
-/** The images among these references, as parts of a message. */
+/** As base64, a turn's images must fit into one message to a host. */
+const IMAGE_BYTES = 90 * 1024 * 1024;
+
+/** The images among these references, as parts of a message. Calls for one turn share `spent`. */
 export async function imageParts(
   reader: Reader,
   references: { type: string; id: string }[],
+  spent = { bytes: 0 },
 ): Promise<ContentPart[]> {
   const parts: ContentPart[] = [];
   for (const { id } of references.filter(({ type }) => type !== "collection")) {
     const file = await getFile(reader, id);
     if (!isImage(file)) continue;
+    spent.bytes += file.meta.size;
+    if (spent.bytes > IMAGE_BYTES) {
+      const message = `The conversation's images are larger than the limit of ${megabytes(IMAGE_BYTES)}.`;
+      throw new SluiceError(413, "request_too_large", message);
+    }
     const url = `data:${file.meta.content_type};base64,${(await readFileBytes(id)).toString("base64")}`;
     parts.push({ type: "image_url", image_url: { url } });
   }
