@@ -94,6 +94,27 @@ describe.runIf(process.env.TEST_DATABASE_URL)("two processes on one database", (
     },
   );
 
+  test.each([false, true])(
+    "a temporary chat that is deleted is gone from both (connection dropped: %s)",
+    async (drop) => {
+      const { chat_id } = await world.user.chat("Hi", { temporary: true });
+      const path = `/api/v1/chats/${chat_id}`;
+      const statusOn = async (client: Client) => (await client.try(path)).status;
+      await expect.poll(() => statusOn(other(world.user))).toBe(200);
+      if (drop) relay.close();
+      await world.user.delete(path);
+      if (drop) await relay.open();
+      await expect.poll(() => statusOn(other(world.user))).toBe(404);
+
+      // Once the first has heard of this, it has also heard all that the second had to tell it before.
+      const later = await other(world.user).chat("Hi", { temporary: true });
+      await expect
+        .poll(async () => (await world.user.try(`/api/v1/chats/${later.chat_id}`)).status)
+        .toBe(200);
+      expect(await statusOn(world.user)).toBe(404);
+    },
+  );
+
   test("a question is answered, and a call approved, through the other", async () => {
     await world.filter(
       "asks",

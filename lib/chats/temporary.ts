@@ -12,17 +12,35 @@ interface Kept {
   version: number;
 }
 
-type Change = { id: string } & (
-  | { type: "create"; chat: NewChat }
+type Edit =
   | { type: "add"; currentId: string; added: ChatMessage[] }
   | { type: "chat"; fields: Partial<Chat> }
-  | { type: "message"; messageId: string; fields: Partial<MessageRow> }
-  | { type: "delete" }
-);
+  | { type: "message"; messageId: string; fields: Partial<MessageRow> };
+
+type Change = { id: string } & (Edit | { type: "create"; chat: NewChat } | { type: "delete" });
+
+/** Characters of text, in all chats. Beyond that, those that were used longest ago are forgotten. */
+const MAX_TEXT = 256_000_000;
+
+function sizeOf({ rows }: Kept): number {
+  const parts = rows.flatMap(({ data }) => (data as ChatMessage).parts);
+  return parts.reduce(
+    (sum, part) => sum + ((part.type === "tool" ? part.result : part.text)?.length ?? 0),
+    1,
+  );
+}
 
 const kept = singleton(
   "temporary-chats",
-  () => new LRUCache<string, Kept>({ max: 2000, ttl: 60 * 60_000, ttlAutopurge: true, updateAgeOnGet: true }),
+  () =>
+    new LRUCache<string, Kept>({
+      max: 2000,
+      maxSize: MAX_TEXT,
+      sizeCalculation: sizeOf,
+      ttl: 60 * 60_000,
+      ttlAutopurge: true,
+      updateAgeOnGet: true,
+    }),
 );
 
 /** So that a process that has missed a deletion does not bring the chat back. */
@@ -31,29 +49,30 @@ const deleted = singleton("deleted-temporary-chats", () => new LRUCache<string, 
 const times = (): Pick<Chat, "createdAt" | "updatedAt"> => ({ createdAt: new Date(), updatedAt: new Date() });
 
 function apply(change: Change): void {
-  if (change.type === "create") {
+  const { id } = change;
+  if (change.type === "delete") {
+    deleted.set(id, true);
+    kept.delete(id);
+  } else if (change.type === "create") {
     const blank = { titled: true, tags: [], pinned: false, archived: false, unindexed: 0, ...times() };
-    kept.set(change.id, { chat: { ...blank, ...change.chat }, rows: [], version: 0 });
+    // A message may have been on its way while its chat was deleted.
+    if (!deleted.has(id)) kept.set(id, { chat: { ...blank, ...change.chat }, rows: [], version: 1 });
+  } else {
+    const one = kept.get(id);
+    // The cache measures only a value that is new to it.
+    if (one) kept.set(id, { ...one, ...changed(one, change), version: one.version + 1 });
   }
-  if (change.type === "delete") deleted.set(change.id, true);
-  const one = kept.get(change.id);
-  if (!one) return;
-  one.version++;
-  if (change.type === "delete") kept.delete(change.id);
-  else if (change.type === "chat") one.chat = { ...one.chat, ...change.fields };
-  else if (change.type === "message")
-    one.rows = one.rows.map((row) => (row.id === change.messageId ? { ...row, ...change.fields } : row));
-  else if (change.type === "add") {
-    one.chat = { ...one.chat, currentId: change.currentId, updatedAt: new Date() };
-    const rows = change.added.map((data) => ({
-      id: data.id,
-      data,
-      admitted: false,
-      filtered: null,
-      rounds: null,
-    }));
-    one.rows = [...one.rows, ...rows];
-  }
+}
+
+function changed({ chat, rows }: Kept, change: Edit): Partial<Kept> {
+  if (change.type === "chat") return { chat: { ...chat, ...change.fields } };
+  if (change.type === "message")
+    return { rows: rows.map((row) => (row.id === change.messageId ? { ...row, ...change.fields } : row)) };
+  const blank = { admitted: false, filtered: null, rounds: null };
+  return {
+    chat: { ...chat, currentId: change.currentId, updatedAt: new Date() },
+    rows: [...rows, ...change.added.map((data) => ({ ...blank, id: data.id, data }))],
+  };
 }
 
 const tell = share<Change, [Kept[], string[]]>("temporary chats", {
