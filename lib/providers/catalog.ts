@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { logFault, messageOf } from "@/lib/core/errors";
-import { tryParse } from "@/lib/core/json";
 import { singleton } from "@/lib/core/singleton";
 import { Store } from "@/lib/core/store";
 import type { StoredFunction } from "@/lib/functions/registry";
 import { allConnections, type Connection } from "./connections";
-import { endpoint, networkError, providerError, statusError } from "./transport";
+import { callJson, providerError } from "./transport";
 
 /** A model as a connection offers it. */
 export interface Offering {
@@ -39,19 +38,12 @@ type Listed = z.infer<typeof listed>;
 
 /** Asks a server for its models. */
 export async function fetchModels(connection: Connection): Promise<Listed[]> {
-  const { agent, ...target } = endpoint(connection, "/models");
-  const signal = AbortSignal.timeout(LIST_TIMEOUT_MS);
-  try {
-    const { statusCode, body } = await agent.request({ ...target, method: "GET", signal });
-    const text = await body.text();
-    if (statusCode !== 200) throw statusError(connection, statusCode, text);
-    const { data } = listing.safeParse(tryParse(text));
-    if (!data)
-      throw providerError(connection, "did not answer with a list of models. Does its address end in /v1?");
-    return data;
-  } catch (error) {
-    throw networkError(connection, signal.aborted ? new Error("it did not answer in time") : error);
-  }
+  const { data } = listing.safeParse(
+    await callJson(connection, "/models", AbortSignal.timeout(LIST_TIMEOUT_MS)),
+  );
+  if (!data)
+    throw providerError(connection, "did not answer with a list of models. Does its address end in /v1?");
+  return data;
 }
 
 const lastLists = new Store("model-lists");

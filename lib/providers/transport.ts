@@ -37,6 +37,25 @@ export function endpoint(
   };
 }
 
+/** The JSON that one of a connection's paths answers with, or undefined. With `body`, the call is a POST. */
+export async function callJson(
+  connection: Connection,
+  path: string,
+  signal: AbortSignal,
+  body?: object,
+): Promise<unknown> {
+  const { agent, ...target } = endpoint(connection, path);
+  try {
+    const method = body ? "POST" : "GET";
+    const answer = await agent.request({ ...target, method, body: JSON.stringify(body), signal });
+    const text = await answer.body.text();
+    if (answer.statusCode !== 200) throw statusError(connection, answer.statusCode, text);
+    return tryParse(text);
+  } catch (error) {
+    throw networkError(connection, signal.aborted ? new Error("it did not answer in time") : error);
+  }
+}
+
 /** `what` continues a sentence about the connection. */
 export function providerError(
   connection: Connection,

@@ -1,10 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import type { User } from "@/lib/auth/users";
-import { tryParse } from "@/lib/core/json";
 import { ownOrigin } from "@/lib/core/settings";
-import { type Connection, getConnection } from "@/lib/providers/connections";
-import { endpoint, networkError, providerError, statusError } from "@/lib/providers/transport";
+import { getConnection } from "@/lib/providers/connections";
+import { callJson, providerError } from "@/lib/providers/transport";
 import { textOf } from "@/lib/sdk/messages";
 import { prepareRequest } from "@/lib/turn/request";
 import { Turn } from "@/lib/turn/turn";
@@ -25,12 +24,16 @@ const answer = z.object({
   data: z.array(z.object({ index: z.number().default(0), embedding: z.array(z.number()).min(1) })),
 });
 
-/** A vector for each text, after the global always-on `request` hooks have seen them as messages. */
+/**
+ * A vector for each text, after the global always-on `request` hooks have seen them as messages. A text is cut
+ * to `maxLength` only then, because a hook would not know half of what it looks for.
+ */
 export async function embed(
   { connection_id, model }: EmbeddingModel,
   texts: string[],
   who: Embedder,
   signal: AbortSignal,
+  maxLength?: number,
 ): Promise<number[][]> {
   const connection = await getConnection(connection_id);
   if (!connection.enabled) throw providerError(connection, "is switched off.");
@@ -51,44 +54,26 @@ export async function embed(
     metadata: {},
     signal,
   });
-  const filtered = async (some: string[]): Promise<string[]> => {
-    const body = { model, messages: some.map((content) => ({ role: "user", content })) };
-    return (await prepareRequest(turn, body, "embedding")).messages
-      .filter(({ role }) => role === "user")
-      .map((message) => textOf(message));
+  // One text at a time, because many hooks look only at the last message.
+  const filtered = async (content: string): Promise<string> => {
+    const { messages } = await prepareRequest(
+      turn,
+      { model, messages: [{ role: "user", content }] },
+      "embedding",
+    );
+    const text = messages.flatMap((message) => (message.role === "user" ? textOf(message) : [])).join("\n");
+    return text.slice(0, maxLength).replace(/[\ud800-\udbff]$/, "") || " ";
   };
   try {
     await turn.plan();
-    // One at a time, because many hooks look only at the last message.
     const input: string[] = [];
-    for (const text of texts) input.push((await filtered([text])).join("\n") || " ");
-    return await callModel(connection, model, input, signal);
-  } finally {
-    turn.close();
-  }
-}
-
-async function callModel(
-  connection: Connection,
-  model: string,
-  input: string[],
-  signal: AbortSignal,
-): Promise<number[][]> {
-  const { agent, ...target } = endpoint(connection, "/embeddings");
-  try {
-    const { statusCode, body } = await agent.request({
-      ...target,
-      method: "POST",
-      body: JSON.stringify({ model, input }),
-      signal,
-    });
-    const text = await body.text();
-    if (statusCode !== 200) throw statusError(connection, statusCode, text);
-    const { data } = answer.safeParse(tryParse(text)).data ?? {};
+    for (const text of texts) input.push(await filtered(text));
+    const { data } =
+      answer.safeParse(await callJson(connection, "/embeddings", signal, { model, input })).data ?? {};
     if (data?.length !== input.length)
       throw providerError(connection, "did not answer with a vector for each text.");
     return data.sort((a, b) => a.index - b.index).map(({ embedding }) => embedding);
-  } catch (error) {
-    throw networkError(connection, error);
+  } finally {
+    turn.close();
   }
 }

@@ -18,6 +18,9 @@ const vectors = pgTable("vectors", {
 });
 
 const BATCH = 32;
+const QUERY_LENGTH = 2000;
+/** The statuses by which filters and servers refuse a text, or a batch as too large. */
+const REFUSALS = [400, 413, 422];
 const TIMEOUT_MS = { batch: 120_000, query: 10_000 };
 const settings = new Store("settings");
 const indexer = singleton<{ running?: boolean; again?: boolean; error?: string }>(
@@ -141,7 +144,7 @@ async function indexChunks(
     await db().execute(sql`insert into vectors select id, ${keyOf(model)}, vector::vector
       from json_to_recordset(${given}::text::json) as given (id bigint, vector text) join chunks using (id) on conflict do nothing`);
   } catch (error) {
-    if (!(error instanceof SluiceError) || error.status !== 400) throw error;
+    if (!(error instanceof SluiceError) || !REFUSALS.includes(error.status)) throw error;
     if (batch.length === 1) noteFailure(error);
     else for (const chunk of batch) await indexChunks(model, [chunk], user);
   }
@@ -156,9 +159,8 @@ export async function searchVectors(
 ): Promise<number[]> {
   const model = await currentModel();
   if (!model || !query.trim()) return [];
-  const start = query.length > 2000 ? query.slice(0, 2000).replace(/[\w@.+-]{0,200}$/, "") : query;
-  const [vector] =
-    (await embed(model, [start], who, AbortSignal.timeout(TIMEOUT_MS.query)).catch(noteFailure)) ?? [];
+  const signal = AbortSignal.timeout(TIMEOUT_MS.query);
+  const [vector] = (await embed(model, [query], who, signal, QUERY_LENGTH).catch(noteFailure)) ?? [];
   if (!vector) return [];
   const comparable = sql`${chunks.fileKey} = any(${arrayOf(fileKeys)}::int[]) and vector_dims(${vectors.vector}) = ${vector.length}`;
   const rows = await db()
