@@ -252,6 +252,37 @@ describe("import and export", () => {
     });
   });
 
+  test.each([
+    [
+      "output",
+      {
+        content: "",
+        output: [
+          { type: "open_webui:code_interpreter", code: "print(1 < 2)", output: { stdout: "True" } },
+          { type: "message", content: [{ type: "output_text", text: "Yes" }] },
+        ],
+      },
+    ],
+    [
+      "text",
+      '<details type="code_interpreter" done="true" output="{&quot;stdout&quot;:&quot;True&quot;}">\n<summary>Analyzed</summary>\n```python\nprint(1 < 2)\n```\n</details>\nYes',
+    ],
+  ])("a run of the code interpreter in a reply's %s is shown as a tool call", async (_, answer) => {
+    const { user, id } = await imported(linearChat("Code", ["q", answer]));
+    expect((await user.call(`${CHATS}/${id}`)).messages[1].parts).toMatchObject([
+      { type: "tool", name: "code_interpreter", arguments: "print(1 < 2)", result: '{"stdout":"True"}' },
+      { type: "text", text: "Yes" },
+    ]);
+    await user.chat("Next", { chat_id: id });
+    expect(sent()).toEqual(["q", "Yes", "Next"]);
+  });
+
+  test("in Markdown, a reply that names no model has a heading", async () => {
+    const { user, id } = await imported({ title: "Bare", messages: [{ role: "assistant", content: "a" }] });
+    const markdown = await (await user.fetch(`${CHATS}/${id}/export?format=markdown`)).text();
+    expect(markdown).toBe("# Bare\n\n## Assistant\n\na\n");
+  });
+
   test("other shapes are read, and a bad chat is named", async () => {
     const user = await newcomer();
     const node = (parent, role, text) => ({

@@ -37,22 +37,27 @@ function toolPart(at: number, name: string, given: string, result: string): Part
 }
 
 export function fromContent(content: string): Part[] {
-  const parts = content.split(/(?=<details type="(?:reasoning|tool_calls)")/).flatMap((piece, i): Part[] => {
-    const [whole, kind, attributes = "", inner = ""] =
-      /^<details type="(reasoning|tool_calls)"([^>]*)>([\s\S]*?)<\/details>\n?/.exec(piece) ?? [];
-    const rest: Part = { type: "text", text: piece.slice(whole?.length) };
-    if (!whole) return [rest];
-    if (kind === "reasoning") {
-      const quoted = inner.replace(/^\s*<summary>.*?<\/summary>/, "");
-      return [{ type: "reasoning", text: unescaped(quoted.replace(/^(>|&gt;) ?/gm, "")).trim() }, rest];
-    }
-    const read = (name: string): string => {
-      const value = unescaped(new RegExp(` ${name}="([^"]*)"`).exec(attributes)?.[1] ?? "");
-      const inside = tryParse(value);
-      return typeof inside === "string" ? inside : value;
-    };
-    return [toolPart(i, read("name"), read("arguments"), read("result")), rest];
-  });
+  const parts = content
+    .split(/(?=<details type="(?:reasoning|tool_calls|code_interpreter)")/)
+    .flatMap((piece, i): Part[] => {
+      const [whole, kind, attributes = "", inner = ""] =
+        /^<details type="(reasoning|tool_calls|code_interpreter)"([^>]*)>([\s\S]*?)<\/details>\n?/.exec(
+          piece,
+        ) ?? [];
+      const rest: Part = { type: "text", text: piece.slice(whole?.length) };
+      if (!whole) return [rest];
+      const body = inner.replace(/^\s*<summary>.*?<\/summary>/, "");
+      if (kind === "reasoning")
+        return [{ type: "reasoning", text: unescaped(body.replace(/^(>|&gt;) ?/gm, "")).trim() }, rest];
+      const read = (name: string): string => {
+        const value = unescaped(new RegExp(` ${name}="([^"]*)"`).exec(attributes)?.[1] ?? "");
+        const inside = tryParse(value);
+        return typeof inside === "string" ? inside : value;
+      };
+      if (kind === "code_interpreter")
+        return [toolPart(i, kind, body.trim().replace(/^```.*\n|\n```$/g, ""), read("output")), rest];
+      return [toolPart(i, read("name"), read("arguments"), read("result")), rest];
+    });
   return parts.filter((part) => part.type === "tool" || part.text.trim());
 }
 

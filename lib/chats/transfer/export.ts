@@ -98,7 +98,7 @@ export async function exportMarkdown(chat: Chat, userName: string): Promise<stri
     const names = message.files?.flatMap(({ name }) => (name ? `- ${name}` : [])).join("\n");
     const text = own ? contentOf(message) : withoutThinking(contentOf(message));
     const error = message.error && `> ${message.error.message}`;
-    return [`## ${own ? userName : (message.routedTo ?? message.model)}`, names, text, error];
+    return [`## ${own ? userName : (message.routedTo ?? message.model ?? "Assistant")}`, names, text, error];
   });
   return `${[`# ${chat.title}`, ...sections.flat()].filter(Boolean).join("\n\n")}\n`;
 }
