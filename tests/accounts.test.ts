@@ -46,6 +46,12 @@ test("failed sign-ins are throttled, for that account only", async () => {
   expect((await signIn(world.user.email, PASSWORD)).status).toBe(200);
 });
 
+test("what is typed as an address cannot use up another's attempts", async () => {
+  const { email } = await world.addUser("bystander");
+  for (let i = 0; i < 5; i++) await signIn(`${email} 127.0.0.1`, "wrong");
+  expect((await signIn(email, PASSWORD)).status).toBe(200);
+});
+
 test("the last admin stays", async () => {
   expect(
     (await world.admin.try(`/api/v1/users/${world.admin.id}/update`, { role: "user" })).detail,

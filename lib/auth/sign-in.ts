@@ -17,10 +17,10 @@ const attempts = new Store("sign-in");
 
 export async function signIn({ email, password }: z.infer<typeof signInForm>, peer: string): Promise<User> {
   // Counted before the check, so that guesses sent all at once are limited too.
-  const fromPeer = `${email} ${peer}`;
+  const [fromPeer, fromAll] = [JSON.stringify([email, peer]), JSON.stringify([email])];
   const over = async (key: string, limit: number): Promise<boolean> =>
     (await attempts.increment(key, { ttl: WINDOW_SECONDS })) > limit;
-  if ((await over(fromPeer, ATTEMPTS.fromOneAddress)) || (await over(email, ATTEMPTS.fromAll))) {
+  if ((await over(fromPeer, ATTEMPTS.fromOneAddress)) || (await over(fromAll, ATTEMPTS.fromAll))) {
     throw new SluiceError(429, "throttled", "Too many failed sign-ins. Try again in five minutes.", {
       retry_after: WINDOW_SECONDS,
     });
@@ -30,7 +30,7 @@ export async function signIn({ email, password }: z.infer<typeof signInForm>, pe
   if (!(await verifyPassword(password, row?.passwordHash ?? undefined)) || !row) {
     throw new SluiceError(400, "wrong_credentials", "The e-mail address or the password is wrong.");
   }
-  await Promise.all([attempts.delete(fromPeer), attempts.delete(email)]);
+  await Promise.all([attempts.delete(fromPeer), attempts.delete(fromAll)]);
   return getUser(row.id);
 }
 
