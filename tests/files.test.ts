@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { request } from "node:http";
 import { expect, test } from "vitest";
 import { chinesePdf, docx, FILLER, lockedPdf, PNG, pdf } from "./support/documents";
 import { sharedWorld } from "./support/shared-world";
@@ -60,6 +62,16 @@ test("a turn waits for a file that is still being read", async () => {
   expect(data.status).toBe("pending");
   await world.user.complete({ files: [{ type: "file", id }] });
   expect(world.provider.record).toContain("Read in time");
+});
+
+test("an upload that is cancelled is not logged as a fault", async () => {
+  const headers = { authorization: `Bearer ${world.user.token}`, "content-length": 40_000_000 };
+  const upload = request(`${world.server.url}/api/v1/files`, { method: "POST", headers });
+  // This is more than the sockets hold, so once it is written the server has begun to read.
+  await new Promise((resolve) => upload.write(Buffer.alloc(30_000_000), resolve));
+  await once(upload.destroy(), "error");
+  await world.user.upload("a.txt", "The next one");
+  expect(world.server.output).not.toContain("fault");
 });
 
 test("a file past the limit is refused", async () => {

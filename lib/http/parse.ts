@@ -24,10 +24,15 @@ export async function readBytes(
 
   const chunks: Uint8Array[] = [];
   let size = 0;
-  for await (const chunk of request.body ?? []) {
-    size += chunk.length;
-    if (size > limit + envelope) throw tooLarge();
-    chunks.push(chunk);
+  try {
+    for await (const chunk of request.body ?? []) {
+      size += chunk.length;
+      if (size > limit + envelope) throw tooLarge();
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    // A caller who cancels an upload is no fault to log.
+    throw error instanceof SluiceError ? error : badRequest("The request broke off before its end.");
   }
   return Buffer.concat(chunks);
 }
