@@ -45,6 +45,8 @@ test.each([
     "a.pdf could not be read. It is encrypted. Save it without a password.",
     "无法读取 a.pdf。文件已加密，请去掉密码后保存。",
   ],
+  ['The connection "X" could not be reached: it hung up.', "连接“X”无法访问：对方断开了连接。"],
+  ['The connection "X" answered 404.', "连接“X”返回了 404。"],
   ["name: Enter a name.", "name: 请输入名称。"],
   ["A filter's own words: $1 {0}.", "A filter's own words: $1 {0}."],
 ])("%s is translated", (english, chinese) => expect(translator(server)(english)).toBe(chinese));
