@@ -41,6 +41,7 @@ test.each([
     Buffer.concat([Buffer.from("d0cf11e0", "hex"), Buffer.from("EncryptedPackage", "utf16le")]),
     /encrypted/,
   ],
+  ["letter.txt", "{\\rtf1\\ansi Dear all}", /Rich Text Format/],
   ["empty.txt", "", /empty/],
   ["blank.md", " \n", /empty/],
   ["legacy.txt", Buffer.from("Café", "latin1"), /not UTF-8/],
