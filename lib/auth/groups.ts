@@ -28,7 +28,7 @@ export async function listGroups(): Promise<Group[]> {
   return [...all.values()];
 }
 
-export async function getGroup(id: string): Promise<Group> {
+async function getGroup(id: string): Promise<Group> {
   const group = (await listGroups()).find((one) => one.id === id);
   if (!group) throw notFound("The group");
   return group;

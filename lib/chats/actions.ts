@@ -1,13 +1,13 @@
 import { z } from "zod";
 import type { User } from "@/lib/auth/users";
-import { notFound, SluiceError, toSluiceError } from "@/lib/core/errors";
+import { notFound, type SluiceError, toSluiceError } from "@/lib/core/errors";
 import { catchUp } from "@/lib/core/peers";
 import type { RequestInfo } from "@/lib/sdk/types";
 import { keepTrace, traceDetail } from "@/lib/traces/store";
 import { runAction } from "@/lib/turn/action";
 import { browserMetadata } from "@/lib/turn/params";
 import { Turn } from "@/lib/turn/turn";
-import { Channel } from "./channel";
+import { busy, Channel } from "./channel";
 import { isTemporary } from "./events";
 import { historyOf, toTranscript } from "./past";
 import { getChat, loadMessages } from "./queries";
@@ -34,8 +34,7 @@ export async function pressButton(
   const reply = branch.at(-1)?.message;
   if (reply?.role !== "assistant") throw notFound("The message");
   await catchUp();
-  if (await Channel.use(chatId, (channel) => channel.live.reply?.id === reply.id))
-    throw new SluiceError(409, "busy", "A reply is still being written in this chat.");
+  if (await Channel.use(chatId, (channel) => channel.live.reply?.id === reply.id)) throw busy();
 
   // An action may send the conversation anywhere, so it gets the user's text as a model would.
   const earlier = historyOf(branch.slice(0, -1)).map(({ message, filtered }) => ({

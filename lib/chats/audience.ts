@@ -77,7 +77,7 @@ export function chatAudience(
         }),
       );
       channel.updateReply(updates);
-      return channel.saveRounds(rounds);
+      return channel.writes.saveRounds(rounds);
     },
 
     async end({ modelId, text, originalText, toolLimit, closing, stopped, error, userText }) {

@@ -51,7 +51,7 @@ export async function followChat(userId: string, id: string, response: ServerRes
       const refresh = (): void => stale.abort();
       let early: ChatEvent[] | undefined = [];
       const send = (events: ChatEvent[]): void => void (early ? early.push(...events) : stream?.send(events));
-      const unfollow = channel.follow({ send, refresh });
+      const unfollow = channel.followers.add({ send, refresh });
       connected.addEventListener("abort", refresh);
       try {
         const chat = await read(userId, channel);

@@ -60,6 +60,6 @@ async function showOn(channel: Channel, messageId: string, event: UiEvent): Prom
     case "input":
       return void screenFor(channel.chatId, messageId).ask(event);
     default:
-      return channel.notify(toNotice(event));
+      return channel.publish({ type: "notice", notice: toNotice(event) });
   }
 }

@@ -1,6 +1,5 @@
 // Where a chat is kept: in the database or, if it is temporary, in memory alone.
 import { and, asc, eq, sql } from "drizzle-orm";
-
 import { db } from "@/db/client";
 import { chats, messages } from "@/db/schema";
 import { isTemporary } from "./events";
