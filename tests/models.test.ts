@@ -5,13 +5,13 @@ import { ts } from "./support/world";
 const world = sharedWorld();
 const MODELS = "/api/v1/models";
 
-test("a custom model that is synced together with its base starts with the base's filters", async () => {
+test.each(["sync", "import"])("in one %s, a custom model starts with its base's filters", async (route) => {
   await world.filter("guard", ts(`inlet() { throw new Error("No."); }`), { global: false });
   const models = [
     { id: "desk", base_model_id: "alpha" },
     { id: "alpha", meta: { filterIds: ["guard"] } },
   ];
-  await world.admin.call(`${MODELS}/sync`, { models });
+  await world.admin.call(`${MODELS}/${route}`, { models });
   expect((await world.user.complete({ model: "desk" })).detail).toBe("No.");
 });
 

@@ -44,12 +44,13 @@ export async function saveModel(userId: string, form: ModelForm): Promise<ModelR
   return getModelRecord(form.id);
 }
 
+/** In this order, a new custom model finds its base's filters. */
+export function basesFirst(forms: ModelForm[]): ModelForm[] {
+  return [...forms.filter((form) => !form.base_model_id), ...forms.filter((form) => form.base_model_id)];
+}
+
 /** Makes these the only records. Nothing changes if one of them is refused. */
 export async function syncModels(userId: string, forms: ModelForm[]): Promise<ModelRecord[]> {
-  // Providers' models go first, so that a new custom model finds its base's filters.
-  const inOrder = forms.toSorted(
-    (a, b) => Number(Boolean(a.base_model_id)) - Number(Boolean(b.base_model_id)),
-  );
   await db().transaction(async (tx) => {
     await tx.delete(models).where(
       notInArray(
@@ -57,7 +58,7 @@ export async function syncModels(userId: string, forms: ModelForm[]): Promise<Mo
         forms.map(({ id }) => id),
       ),
     );
-    for (const form of inOrder) await writeModel(tx, userId, form);
+    for (const form of basesFirst(forms)) await writeModel(tx, userId, form);
   });
   await changed("models");
   return [...(await allModelRecords()).values()];

@@ -6,7 +6,7 @@ import { isObject, type JsonObject } from "@/lib/core/json";
 import { decodeText, runnable } from "@/lib/core/text";
 import { parse } from "@/lib/http/parse";
 import { EVERYONE, type Grant } from "./access";
-import { type ModelForm, modelForm, saveModel } from "./edit";
+import { basesFirst, type ModelForm, modelForm, saveModel } from "./edit";
 
 const principals = z
   .object({ user_ids: z.array(z.string()).nullish(), group_ids: z.array(z.string()).nullish() })
@@ -48,8 +48,10 @@ function grantsIn(item: JsonObject): Grant[] {
 
 /** Creates or updates each model. If any is refused, the error names those, and the others are saved. */
 export async function importModels(userId: string, items: unknown[]): Promise<void> {
-  const { items: saved, problems } = await takeEach(items, (item) => saveModel(userId, toForm(item)));
+  const read = await takeEach(items, toForm);
+  const saved = await takeEach(basesFirst(read.items), (form) => saveModel(userId, form as ModelForm));
+  const problems = [...read.problems, ...saved.problems];
   if (!problems.length) return;
   const named = problems.map(({ name, message }) => `${name}: ${message}`);
-  throw badRequest([...named, ...(saved.length ? ["The others were imported."] : [])].join("\n"));
+  throw badRequest([...named, ...(saved.items.length ? ["The others were imported."] : [])].join("\n"));
 }
