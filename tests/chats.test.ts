@@ -248,7 +248,18 @@ describe("import and export", () => {
       const { chat_id, reply } = await world.user.chat("What is hunter2?", { tool_ids: ["kit"] });
       expect(reply.text).toContain("Looking up hunter2.");
       await world.user.chat("Next", { chat_id });
-      expect(JSON.stringify(world.provider.last)).not.toContain("hunter2");
+      expect(world.provider.record).not.toContain("hunter2");
+
+      world.provider.rounds((call) => call.say("Finding [gone].").calls(["ping", {}]));
+      expect(
+        (
+          await world.user.complete({
+            messages: [{ role: "user", content: "And hunter2?" }],
+            tool_ids: ["kit"],
+          })
+        ).text,
+      ).toContain("Finding hunter2.");
+      expect(world.provider.last.messages[1].content).toBe("Finding [gone].");
     });
   });
 

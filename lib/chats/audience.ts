@@ -1,8 +1,9 @@
 import { logFault } from "@/lib/core/errors";
 import type { Message, StreamEvent } from "@/lib/sdk/types";
+import { restoresRemoved } from "@/lib/turn/removed-words";
 import type { Audience } from "@/lib/turn/types";
 import type { Channel } from "./channel";
-import { restoreFilteredHistory, restoresRemoved } from "./history";
+import { restoreFilteredHistory } from "./history";
 import { type ChatMessage, contentOf, type MessageUpdate } from "./message";
 import { versionsOf } from "./past";
 import { admitMessage, type StoredMessage } from "./queries";

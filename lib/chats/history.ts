@@ -2,12 +2,7 @@
 // version is saved, and takes the original's place whenever a later turn's inlets would let it through.
 import { mapText, textOf } from "@/lib/sdk/messages";
 import type { Message } from "@/lib/sdk/types";
-
-export interface EarlierText {
-  original: string;
-  /** The inlets' version, if they removed or replaced anything. */
-  filtered?: string;
-}
+import { countWords, type EarlierText, removedWords, withoutWords } from "@/lib/turn/removed-words";
 
 /** A shorter original turns up inside other text by chance. */
 const DISTINCTIVE_LENGTH = 12;
@@ -16,7 +11,6 @@ const SHORT_QUOTE = new RegExp(
   `(?<=^\\w{1,20}: |^(?!\\w{1,20}: )).{1,${DISTINCTIVE_LENGTH}}$|(?<=")[^"]{1,${DISTINCTIVE_LENGTH}}(?=")`,
   "gm",
 );
-const WORD = /\p{Script=Han}|(?:(?!\p{Script=Han})[\p{L}\p{N}])+/gu;
 
 /**
  * Puts saved versions into `messages`, as the inlets left them, in place. `earlier` has the user's
@@ -65,28 +59,6 @@ export function restoreFilteredHistory(
     (text) => (safe.has(text) ? text : replaceQuotes(text)),
   );
   return textOf(latest);
-}
-
-/** Whether a filter has put words into a reply that the inlets had kept from the model, as one that masks and unmasks does. */
-export function restoresRemoved(texts: EarlierText[], fromModel: string, shown: string): boolean {
-  if (fromModel === shown) return false;
-  const [before, after] = [countWords(fromModel), countWords(shown)];
-  return [...removedWords(texts)].some((word) => (after.get(word) ?? 0) > (before.get(word) ?? 0));
-}
-
-/** In lower case, the words that the inlets took out of these texts. */
-export function removedWords(texts: EarlierText[]): Set<string> {
-  return new Set(
-    texts.flatMap(({ original, filtered = original }) => {
-      if (filtered === original) return [];
-      const kept = countWords(filtered);
-      return [...countWords(original)].flatMap(([word, n]) => (n > (kept.get(word) ?? 0) ? word : []));
-    }),
-  );
-}
-
-export function withoutWords(text: string, words: Set<string>): string {
-  return text.replace(WORD, (word) => (words.has(word.toLowerCase()) ? "…" : word));
 }
 
 /** Whether each user message is still in its place. An inlet may drop one and add another. */
@@ -196,12 +168,6 @@ function reconcile(original: string, saved: string, fresh: string): string {
   if (!bringsBack) return fresh;
   // Neither edit may be undone, so the saved version also loses the words that the fresh one removed.
   return withoutWords(saved, removedWords([{ original, filtered: fresh }]));
-}
-
-function countWords(text: string): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const word of text.toLowerCase().match(WORD) ?? []) counts.set(word, (counts.get(word) ?? 0) + 1);
-  return counts;
 }
 
 function setText(message: Message, text: string): void {

@@ -1,7 +1,7 @@
 // A chat's earlier messages, as models and filters are told of them.
 import type { Message, OutletMessage } from "@/lib/sdk/types";
 import { messagesOf } from "@/lib/tools/replay";
-import type { EarlierText } from "./history";
+import type { EarlierText } from "@/lib/turn/removed-words";
 import { type ChatMessage, contentOf } from "./message";
 import type { StoredMessage } from "./queries";
 import { withoutThinking } from "./thinking";

@@ -9,7 +9,7 @@ import type { Audience } from "./types";
 interface RoundSoFar {
   text: string;
   reasoning: string;
-  /** The text as the provider sent it. */
+  /** The text as the provider sent it, where it may go back to a model: in a chat, or in a turn with tools. */
   original?: string;
   /** Those that the audience has not been sent. */
   calls: ToolCall[];

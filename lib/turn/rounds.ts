@@ -1,12 +1,13 @@
 import { SluiceError } from "@/lib/core/errors";
 import { omit } from "@/lib/core/json";
 import { FixedRound } from "@/lib/providers/round";
-
 import { callId } from "@/lib/providers/tool-calls";
+import { textOf } from "@/lib/sdk/messages";
 import type { Body, Message, ToolCall } from "@/lib/sdk/types";
 import { callsIn, planningMessages } from "@/lib/tools/prompted";
 import { asPlainMessages, forConnection, messagesOf } from "@/lib/tools/replay";
 import type { CallRecord, Tool, ToolRound } from "@/lib/tools/types";
+import { restoresRemoved } from "./removed-words";
 import type { Reply } from "./reply";
 import { prepareRequest, refuseUnfilterable } from "./request";
 import { sourcesOf } from "./retrieve";
@@ -159,7 +160,16 @@ export class Rounds {
     // Saved before any of them runs, so that after a crash the history still has each call.
     await audience.toolsChanged?.(log, round.calls);
     await runCalls(turn, this.tools, round.calls, async (call) => audience.toolsChanged?.(log, [call]));
-    this.added.push(...messagesOf(round, text));
+    this.added.push(...messagesOf(round, this.textForModel(text)));
+  }
+
+  /** A round's text as the filters left it, unless they have put back words that they had kept from the model. */
+  private textForModel(shown: string): string {
+    const { original = "" } = this.reply.round;
+    if (shown === original) return shown;
+    const all = (messages: Message[] = []): string => messages.map((message) => textOf(message)).join("\n");
+    const texts = { original: all(this.input.body.messages), filtered: all(this.turn.payload?.messages) };
+    return restoresRemoved([texts], original, shown) ? original : shown;
   }
 
   /** Some servers number each reply's calls from the start, and a result must name just one. */

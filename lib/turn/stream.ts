@@ -33,7 +33,7 @@ export async function streamRound(turn: Turn, round: Round, reply: Reply): Promi
       done = batch.done;
       if (done) reply.round.finishReason = batch.events.at(-1)?.choices[0]?.finish_reason ?? undefined;
 
-      if (turn.input.screen)
+      if (reply.keepsCalls)
         reply.round.original =
           (reply.round.original ?? "") +
           batch.events.map(({ choices }) => choices[0]?.delta.content ?? "").join("");

@@ -3,7 +3,7 @@ import { db } from "@/db/client";
 import { chats } from "@/db/schema";
 import { epochSeconds, type JsonObject } from "@/lib/core/json";
 import { findFile, isImage, readFileBytes } from "@/lib/files/store";
-import { removedWords, withoutWords } from "../history";
+import { removedWords, withoutWords } from "@/lib/turn/removed-words";
 import { type Attachment, type ChatMessage, contentOf } from "../message";
 import { loadMessages } from "../queries";
 import type { Chat } from "../storage";
