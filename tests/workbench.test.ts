@@ -221,6 +221,15 @@ describe("traces", () => {
     expect(await latest()).toEqual(listed);
   });
 
+  test("a call that only runs outlets has one too", async () => {
+    await world.filter("sign", ts(`outlet(body) { body.messages.at(-1).content += "!"; }`));
+    await world.user.call("/api/chat/completed", {
+      model: "alpha",
+      messages: [{ role: "assistant", content: "Hi" }],
+    });
+    expect(summary(await traceOf((await latest()).id))).toEqual(["sign outlet changed"]);
+  });
+
   test("they expire", async () => {
     await world.user.complete();
     await world.server.stop();

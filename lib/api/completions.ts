@@ -10,14 +10,15 @@ import type { Incoming } from "@/lib/http/incoming";
 import { whileConnected } from "@/lib/http/respond";
 import { withNumbers } from "@/lib/models/numbers";
 import { lastMessage, textOf } from "@/lib/sdk/messages";
-import type { Body, Message, OutletBody } from "@/lib/sdk/types";
-import { keepTrace, traceDetail } from "@/lib/traces/store";
-import { runOutletsOn } from "@/lib/turn/outlet";
+import type { Body, Message } from "@/lib/sdk/types";
+import { traceDetail } from "@/lib/traces/store";
+import { outletBody, runOutletsOn } from "@/lib/turn/outlet";
 import { promptVariables } from "@/lib/turn/params";
-import { runTurn } from "@/lib/turn/run-turn";
+import { runTurn, runWithoutModel } from "@/lib/turn/run-turn";
 import { bodyShape, messageShape, toOutletMessage } from "@/lib/turn/shapes";
 import { LIMIT_NOTICES } from "@/lib/turn/tool-limit";
 import { Turn } from "@/lib/turn/turn";
+
 import type { TurnInput } from "@/lib/turn/types";
 import { streamAudience, wholeAudience } from "./audiences";
 import { noteDelivered, outletsThatSaw } from "./delivered";
@@ -63,6 +64,7 @@ async function turnInput(request: Incoming, user: User, form: Form, signal: Abor
       variables: { ...(isObject(form.variables) && form.variables), ...promptVariables(user) },
     },
     signal,
+    detail: traceDetail(),
   };
 }
 
@@ -80,8 +82,8 @@ export async function complete(
 
   const wantsUsage = isObject(form.stream_options) && form.stream_options.include_usage === true;
   const audience = form.stream ? streamAudience(response, wantsUsage) : wholeAudience(response);
-  const turn = await runTurn(
-    { ...input, detail: traceDetail(), body, params: form.params ?? undefined, transcript },
+  await runTurn(
+    { ...input, body, params: form.params ?? undefined, transcript },
     {
       ...audience,
       async end(result) {
@@ -91,7 +93,6 @@ export async function complete(
       },
     },
   );
-  keepTrace(turn);
 }
 
 /** `POST /api/chat/completed`: runs the outlets on a conversation, unless its reply has just passed them. */
@@ -99,22 +100,11 @@ export async function completed(request: Request, user: User, form: Form): Promi
   const input = await turnInput(request, user, form, request.signal);
   const messages = form.messages as Message[];
   const reply = lastMessage({ messages }, "assistant");
-  const body: OutletBody = {
-    ...omit(form, ["metadata"]),
-    model: form.model,
-    id: input.messageId,
-    chat_id: input.chatId,
-    session_id: form.session_id ?? null,
-    filter_ids: input.filterIds,
-    messages: messages.map((message, i) =>
-      toOutletMessage(message, message === reply ? input.messageId : `${input.messageId}-${i}`),
-    ),
-  };
-  const turn = new Turn(input);
-  try {
-    await turn.plan();
+  const given = messages.map((message, i) =>
+    toOutletMessage(message, message === reply ? input.messageId : `${input.messageId}-${i}`),
+  );
+  return runWithoutModel(new Turn(input), async (turn) => {
+    const body = { ...omit(form, ["metadata"]), ...outletBody(turn, given) };
     return (await runOutletsOn(turn, body, await outletsThatSaw(user.id, textOf(reply)))) ?? form;
-  } finally {
-    turn.close();
-  }
+  });
 }

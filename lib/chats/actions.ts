@@ -1,11 +1,12 @@
 import { z } from "zod";
 import type { User } from "@/lib/auth/users";
-import { notFound, type SluiceError, toSluiceError } from "@/lib/core/errors";
+import { notFound } from "@/lib/core/errors";
 import { catchUp } from "@/lib/core/peers";
 import type { RequestInfo } from "@/lib/sdk/types";
-import { keepTrace, traceDetail } from "@/lib/traces/store";
+import { traceDetail } from "@/lib/traces/store";
 import { runAction } from "@/lib/turn/action";
 import { browserMetadata } from "@/lib/turn/params";
+import { runWithoutModel } from "@/lib/turn/run-turn";
 import { Turn } from "@/lib/turn/turn";
 import { busy, Channel } from "./channel";
 import { isTemporary } from "./events";
@@ -54,18 +55,9 @@ export async function pressButton(
     screen: screenFor(chatId, reply.id),
     detail: isTemporary(chatId) ? "times" : traceDetail(),
   });
-  let failure: SluiceError | undefined;
-  try {
-    await turn.plan();
+  return runWithoutModel(turn, async () => {
     const actionIds = turn.model.record?.meta.actionIds ?? [];
     if (reply.routedTo) await turn.reroute(reply.routedTo);
-    return await runAction(turn, buttonId, messages, actionIds);
-  } catch (error) {
-    failure = toSluiceError(error);
-    throw failure;
-  } finally {
-    turn.trace.finish(failure);
-    turn.close();
-    keepTrace(turn);
-  }
+    return runAction(turn, buttonId, messages, actionIds);
+  });
 }

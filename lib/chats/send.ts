@@ -8,7 +8,7 @@ import { allFunctions } from "@/lib/functions/registry";
 import { inScope } from "@/lib/functions/selection";
 import { allModelRecords } from "@/lib/models/records";
 import type { Message, RequestInfo } from "@/lib/sdk/types";
-import { keepTrace, traceDetail } from "@/lib/traces/store";
+import { traceDetail } from "@/lib/traces/store";
 import { browserMetadata } from "@/lib/turn/params";
 import { runTurn } from "@/lib/turn/run-turn";
 import { referencesOf, toAttachments, userMessageMaker } from "./attachments";
@@ -123,7 +123,11 @@ async function converse(
   const added = again ? [reply] : [question, reply];
   const title = provisionalTitle(contentOf(question).trim() || (question.files?.[0]?.name ?? ""));
   const params = chat?.params ?? form.params;
-  await storageOf(chatId).add({ id: chatId, userId: user.id, title, params, currentId: reply.id }, added);
+  await storageOf(chatId).add(
+    { id: chatId, userId: user.id, title, params, currentId: reply.id },
+    added,
+    !chat,
+  );
   channel.beginReply(added);
   if (again || edited || chat?.archived) {
     const forks = forksIn([...all, ...added.map((message) => ({ message }))]);
@@ -137,7 +141,7 @@ async function converse(
     ...browserMetadata(user, chatId, transcript.at(-1)),
     tool_ids: form.tool_ids,
   };
-  const turn = await runTurn(
+  await runTurn(
     {
       user,
       modelId: form.model,
@@ -169,7 +173,6 @@ async function converse(
       wantsTitle: !chat?.titled && !isTemporary(chatId),
     }),
   );
-  keepTrace(turn);
 }
 
 interface Place {

@@ -2,6 +2,7 @@
 import { and, asc, eq, sql } from "drizzle-orm";
 import { db } from "@/db/client";
 import { chats, messages } from "@/db/schema";
+import { notFound } from "@/lib/core/errors";
 import { isTemporary } from "./events";
 import type { ChatMessage } from "./message";
 import { inMemory } from "./temporary";
@@ -17,8 +18,8 @@ export interface Storage {
   find(id: string): Promise<Chat | undefined>;
   /** Oldest first. */
   messages(chatId: string, only?: string): Promise<MessageRow[]>;
-  /** Adds messages, and the chat itself if it is new. */
-  add(chat: NewChat, added: ChatMessage[]): Promise<void>;
+  /** Adds messages, and the chat itself if it is new. An old one may have been deleted since it was read. */
+  add(chat: NewChat, added: ChatMessage[], isNew: boolean): Promise<void>;
   /** Tells whether it was changed. */
   change(id: string, fields: Partial<Chat>, unlessTitled?: boolean): Promise<boolean>;
   changeMessage(chatId: string, id: string, fields: Partial<MessageRow>): Promise<void>;
@@ -35,10 +36,13 @@ const inDatabase: Storage = {
   messages: (chatId, only) =>
     db().select().from(messages).where(messageAt(chatId, only)).orderBy(asc(messages.position)),
 
-  add: (chat, added) =>
+  add: (chat, added, isNew) =>
     db().transaction(async (tx) => {
       const set = { currentId: chat.currentId, updatedAt: new Date(), archived: false, ...STALE };
-      await tx.insert(chats).values(chat).onConflictDoUpdate({ target: chats.id, set });
+      const write = isNew
+        ? tx.insert(chats).values(chat)
+        : tx.update(chats).set(set).where(eq(chats.id, chat.id));
+      if (!(await write.returning()).length) throw notFound("The chat");
       await tx.insert(messages).values(added.map((data) => ({ chatId: chat.id, id: data.id, data })));
     }),
 

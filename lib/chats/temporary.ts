@@ -1,5 +1,6 @@
 // Temporary chats are in memory alone. Each process has a copy, and makes the same changes to it.
 import { LRUCache } from "lru-cache";
+import { notFound } from "@/lib/core/errors";
 import { catchUp, share } from "@/lib/core/peers";
 import { singleton } from "@/lib/core/singleton";
 import type { ChatMessage } from "./message";
@@ -55,8 +56,7 @@ function apply(change: Change): void {
     kept.delete(id);
   } else if (change.type === "create") {
     const blank = { titled: true, tags: [], pinned: false, archived: false, unindexed: 0, ...times() };
-    // A message may have been on its way while its chat was deleted.
-    if (!deleted.has(id)) kept.set(id, { chat: { ...blank, ...change.chat }, rows: [], version: 1 });
+    kept.set(id, { chat: { ...blank, ...change.chat }, rows: [], version: 1 });
   } else {
     const one = kept.get(id);
     // The cache measures only a value that is new to it.
@@ -106,9 +106,10 @@ export const inMemory: Storage = {
   messages: async (chatId, only) =>
     (await find(chatId))?.rows.filter(({ id }) => only === undefined || id === only) ?? [],
 
-  add(chat, added) {
+  async add(chat, added, isNew) {
     const { id, currentId } = chat;
-    const first: Change[] = kept.has(id) ? [] : [{ id, type: "create", chat }];
+    if (!isNew && !kept.has(id)) throw notFound("The chat");
+    const first: Change[] = isNew ? [{ id, type: "create", chat }] : [];
     return make(...first, { id, type: "add", currentId, added });
   },
 

@@ -1,14 +1,16 @@
 import { log } from "@/lib/core/log";
 import { settings } from "@/lib/core/settings";
 import { countCalls } from "@/lib/functions/health";
+import { keepTrace } from "@/lib/traces/store";
 import type { Turn } from "@/lib/turn/turn";
 import { measureTurn } from "./metrics";
 
-/** Enters a turn that has ended into the functions' health, the metrics and the log. */
+/** Enters a turn that has ended into the functions' health, the traces, the metrics and the log. */
 export function reportTurn(turn: Turn): void {
   const { id, trace, input, model, usage } = turn;
   const source = input.screen ? "chat" : "api";
   countCalls(trace.steps);
+  keepTrace(turn);
   measureTurn(turn, source);
   if (!trace.ending || !settings().LOG_TURNS) return;
   const { outcome, problem, ms } = trace.ending;

@@ -30,6 +30,21 @@ export async function runTurn(input: ChatTurnInput, audience: Audience): Promise
   return turn;
 }
 
+/** Plans, runs and closes a turn that calls no model, such as an action's. */
+export async function runWithoutModel<T>(turn: Turn, work: (turn: Turn) => Promise<T>): Promise<T> {
+  let failure: SluiceError | undefined;
+  try {
+    await turn.plan();
+    return await work(turn);
+  } catch (error) {
+    failure = toSluiceError(error, turn.id);
+    throw failure;
+  } finally {
+    turn.trace.finish(failure);
+    turn.close();
+  }
+}
+
 async function produceReply(turn: Turn, input: ChatTurnInput, audience: Audience): Promise<TurnResult> {
   let reply: Reply | undefined;
   let edits: OutletEdits | undefined;

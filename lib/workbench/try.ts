@@ -1,7 +1,7 @@
 // Runs a function that need not be saved, through the same turn as live traffic.
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { badRequest, toSluiceError } from "@/lib/core/errors";
+import { badRequest } from "@/lib/core/errors";
 import { fetchOfferings } from "@/lib/functions/pipes";
 import { buttonsOf } from "@/lib/functions/present";
 import type { StoredFunction } from "@/lib/functions/registry";
@@ -15,7 +15,7 @@ import type { CallRecord } from "@/lib/tools/types";
 import { type TraceView, toRecord, toRoster, toView } from "@/lib/traces/record";
 import { runAction } from "@/lib/turn/action";
 import { browserMetadata } from "@/lib/turn/params";
-import { runTurn } from "@/lib/turn/run-turn";
+import { runTurn, runWithoutModel } from "@/lib/turn/run-turn";
 import { toOutletMessage } from "@/lib/turn/shapes";
 import { runCalls } from "@/lib/turn/tool-calls";
 import { toolsOf } from "@/lib/turn/tools";
@@ -133,9 +133,8 @@ async function askPipe(input: ChatTurnInput, fn: StoredFunction, sample: Sample)
 /** For what is no conversation: `work` gets a turn that is planned. */
 async function inTurn(input: TurnInput, work: (turn: Turn) => Promise<unknown>): Promise<Turn> {
   const turn = new Turn(input);
-  const running = turn.plan().then(() => work(turn));
-  turn.trace.finish(await running.then(() => undefined, toSluiceError));
-  turn.close();
+  // A failure is in the trace.
+  await runWithoutModel(turn, work).catch(() => {});
   return turn;
 }
 
