@@ -1,6 +1,6 @@
 // Temporary chats are in memory alone. Each process has a copy, and makes the same changes to it.
 import { LRUCache } from "lru-cache";
-import { notFound } from "@/lib/core/errors";
+import { badRequest, notFound } from "@/lib/core/errors";
 import { catchUp, share } from "@/lib/core/peers";
 import { singleton } from "@/lib/core/singleton";
 import type { ChatMessage } from "./message";
@@ -22,13 +22,15 @@ type Change = { id: string } & (Edit | { type: "create"; chat: NewChat } | { typ
 
 /** Characters of text, in all chats. Beyond that, those that were used longest ago are forgotten. */
 const MAX_TEXT = 256_000_000;
+/** So that one person's chats do not push out those of others. */
+const EACH_PERSON = { chats: 50, text: MAX_TEXT / 4 };
 
-function sizeOf({ rows }: Kept): number {
-  const parts = rows.flatMap(({ data }) => (data as ChatMessage).parts);
-  return parts.reduce(
-    (sum, part) => sum + ((part.type === "tool" ? part.result : part.text)?.length ?? 0),
-    1,
-  );
+const sizeOf = ({ rows }: Kept): number => lengthOf(rows.map(({ data }) => data as ChatMessage));
+
+function lengthOf(messages: ChatMessage[]): number {
+  return messages
+    .flatMap(({ parts }) => parts)
+    .reduce((sum, part) => sum + ((part.type === "tool" ? part.result : part.text)?.length ?? 0), 1);
 }
 
 const kept = singleton(
@@ -100,6 +102,20 @@ async function find(id: string): Promise<Kept | undefined> {
   return kept.get(id);
 }
 
+/** Deletes those of its owner's other chats that a growing one leaves no room for, the longest unused first. */
+function roomFor({ id, userId }: NewChat, added: ChatMessage[]): Change[] {
+  const own = kept.peek(id);
+  let text = lengthOf(added) + (own ? sizeOf(own) : 0);
+  if (text > EACH_PERSON.text) throw badRequest("This temporary chat is full. Start a new one.");
+  const others = [...kept.values()].filter(({ chat }) => chat.userId === userId && chat.id !== id);
+  return others.flatMap((other, i): Change[] => {
+    text += sizeOf(other);
+    return text > EACH_PERSON.text || i + 1 >= EACH_PERSON.chats
+      ? [{ id: other.chat.id, type: "delete" }]
+      : [];
+  });
+}
+
 export const inMemory: Storage = {
   find: async (id) => (await find(id))?.chat,
 
@@ -110,7 +126,7 @@ export const inMemory: Storage = {
     const { id, currentId } = chat;
     if (!isNew && !kept.has(id)) throw notFound("The chat");
     const first: Change[] = isNew ? [{ id, type: "create", chat }] : [];
-    return make(...first, { id, type: "add", currentId, added });
+    return make(...roomFor(chat, added), ...first, { id, type: "add", currentId, added });
   },
 
   async change(id, fields, unlessTitled) {
