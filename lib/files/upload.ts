@@ -2,7 +2,8 @@ import { z } from "zod";
 import { badRequest } from "@/lib/core/errors";
 import { tryParse } from "@/lib/core/json";
 import { LIMITS } from "@/lib/core/limits";
-import { parse, query, readBytes } from "@/lib/http/parse";
+import { parse } from "@/lib/core/parse";
+import { query, readBytes } from "@/lib/http/parse";
 import { indexFile, markPending } from "./indexing";
 import { type FileRecord, findFile, storeFile } from "./store";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { SluiceError, toSluiceError } from "@/lib/core/errors";
+import { parse } from "@/lib/core/parse";
 import { Store } from "@/lib/core/store";
-import { parse } from "@/lib/http/parse";
 import type { HostRequest } from "./protocol";
 import { findRecords, uploadFile } from "./records";
 import { servicesOf } from "./turns";

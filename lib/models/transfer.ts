@@ -3,8 +3,8 @@ import { z } from "zod";
 import { badRequest } from "@/lib/core/errors";
 import { type ImportFile, itemsIn, takeEach } from "@/lib/core/import-file";
 import { isObject, type JsonObject } from "@/lib/core/json";
+import { parse } from "@/lib/core/parse";
 import { decodeText, runnable } from "@/lib/core/text";
-import { parse } from "@/lib/http/parse";
 import { EVERYONE, type Grant } from "./access";
 import { basesFirst, type ModelForm, modelForm, saveModel } from "./edit";
 

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import type { Source } from "@/lib/chats/message";
 import { isObject, omit } from "@/lib/core/json";
+import { parse } from "@/lib/core/parse";
 import { settings } from "@/lib/core/settings";
 import { mayReadFile, readableCollections } from "@/lib/files/access";
 import { imageParts } from "@/lib/files/references";
 import { findFile } from "@/lib/files/store";
-import { parse } from "@/lib/http/parse";
 import { reference, search } from "@/lib/retrieval/search";
 import { metadataOf } from "@/lib/retrieval/shapes";
 import { lastMessage, textOf } from "@/lib/sdk/messages";

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { badRequest } from "@/lib/core/errors";
 import { isObject } from "@/lib/core/json";
+import { parse } from "@/lib/core/parse";
 import type { Reader } from "@/lib/files/access";
 import { guardsReply } from "@/lib/functions/selection";
 import { APPENDING_EVENTS, REPLACING_EVENTS } from "@/lib/hosts/protocol";
 import type { OpenTurn, TurnServices } from "@/lib/hosts/turns";
-import { parse } from "@/lib/http/parse";
 import { reference, search } from "@/lib/retrieval/search";
 import { metadataOf, queryForm } from "@/lib/retrieval/shapes";
 import type { Body, Chunk, UiEvent } from "@/lib/sdk/types";

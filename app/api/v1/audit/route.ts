@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { parse, query } from "@/lib/http/parse";
+import { parse } from "@/lib/core/parse";
+import { query } from "@/lib/http/parse";
 import { route } from "@/lib/http/route";
 import { listAudit } from "@/lib/monitoring/audit";
 

@@ -1,4 +1,4 @@
-import { parse } from "@/lib/http/parse";
+import { parse } from "@/lib/core/parse";
 import { route } from "@/lib/http/route";
 import { listTraces, traceQuery } from "@/lib/traces/store";
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { searchChats } from "@/lib/chats/search";
-import { parse, query } from "@/lib/http/parse";
+import { parse } from "@/lib/core/parse";
+import { query } from "@/lib/http/parse";
 import { route } from "@/lib/http/route";
 
 const form = z.object({ text: z.string().trim().min(1).max(200) });

@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { parse } from "@/lib/core/parse";
 import { getFunction } from "@/lib/functions/registry";
 import { getRevision, listRevisions } from "@/lib/functions/revisions";
-import { parse, query } from "@/lib/http/parse";
+import { query } from "@/lib/http/parse";
 import { route } from "@/lib/http/route";
 
 const form = z.object({ number: z.coerce.number().pipe(z.int32()).optional() });
