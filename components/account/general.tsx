@@ -2,7 +2,7 @@ import { useTranslations } from "next-intl";
 import { useTheme } from "next-themes";
 import type { ReactNode } from "react";
 import { LOCALE_COOKIE, LOCALES } from "@/lib/i18n/locales";
-import { Field, Select } from "../ui/field";
+import { Field, Select, SelectField } from "../ui/field";
 
 const YEAR_SECONDS = 365 * 24 * 3600;
 
@@ -20,17 +20,12 @@ export function General(): ReactNode {
   );
   return (
     <>
-      <Field label={t("theme")}>
-        {(control) => (
-          <Select {...control} value={theme} onChange={({ target }) => setTheme(target.value)}>
-            {(["system", "light", "dark"] as const).map((name) => (
-              <option key={name} value={name}>
-                {t(name)}
-              </option>
-            ))}
-          </Select>
-        )}
-      </Field>
+      <SelectField
+        label={t("theme")}
+        choices={(["system", "light", "dark"] as const).map((name) => [name, t(name)])}
+        value={theme}
+        onChange={setTheme}
+      />
       <Field label={t("language")}>
         {(control) => (
           <Select {...control} defaultValue={chosen} onChange={({ target }) => setLanguage(target.value)}>

@@ -4,7 +4,7 @@ import useSWR from "swr";
 import type { Directory } from "@/lib/auth/users";
 import { EVERYONE, type Grant, isOpenToAll } from "@/lib/models/access";
 import { useShell } from "../shell/context";
-import { Field, Select } from "../ui/field";
+import { type Choice, SelectField } from "../ui/field";
 import { Loaded } from "../ui/loaded";
 import { Picker } from "../ui/picker";
 
@@ -18,6 +18,7 @@ const ALL: Principal = { type: "user", id: "*" };
 interface Props {
   /** Null leaves it to the models that a toolkit is attached to. */
   grants: Grant[] | null;
+  /** Offers that choice. */
   attachable?: boolean;
   /** Admins have no access of their own. */
   personal?: boolean;
@@ -59,23 +60,19 @@ export function AccessField({ grants: given, attachable, personal, onChange }: P
     );
   }
 
+  const modes: Choice[] = [
+    ["all", t("everyone")],
+    ["some", t(personal ? "youAndChosen" : "chosenPeople")],
+  ];
+  if (attachable) modes.unshift(["attached", t("whereAttached")]);
   return (
     <div className="space-y-3">
-      <Field label={t("whoMayUse")}>
-        {(control) => (
-          <Select
-            {...control}
-            value={mode}
-            onChange={({ target }) =>
-              target.value === "attached" ? onChange(null) : set(ALL, target.value === "all")
-            }
-          >
-            {attachable && <option value="attached">{t("whereAttached")}</option>}
-            <option value="all">{t("everyone")}</option>
-            <option value="some">{t(personal ? "youAndChosen" : "chosenPeople")}</option>
-          </Select>
-        )}
-      </Field>
+      <SelectField
+        label={t("whoMayUse")}
+        choices={modes}
+        value={mode}
+        onChange={(chosen) => (chosen === "attached" ? onChange(null) : set(ALL, chosen === "all"))}
+      />
       {mode === "some" && <Loaded from={list}>{people}</Loaded>}
     </div>
   );

@@ -6,10 +6,8 @@ import type { FilterSummary } from "@/lib/functions/present";
 import type { ModelEntry } from "@/lib/models/entry";
 import { ApiError } from "../api";
 import { Badge } from "../ui/badge";
-import { Button } from "../ui/button";
-import { Dialog, DialogButtons } from "../ui/dialog";
-import { Field, Select, TextArea, TextField } from "../ui/field";
-import { Form, FormError } from "../ui/form";
+import { FormDialog } from "../ui/dialog";
+import { type Choice, SelectField, TextAreaField, TextField } from "../ui/field";
 import { FilterIcon } from "../ui/picture";
 import { useAction } from "../use-action";
 
@@ -26,7 +24,6 @@ interface Props {
 
 export default function ChatSettings({ model, params, onSave, onOpenValves, onClose }: Props): ReactNode {
   const t = useTranslations("chatSettings");
-  const common = useTranslations("common");
   const action = useAction(async (form: FormData) => {
     const given = [...form].flatMap(([name, text]) => {
       const value = NUMBERS.some((one) => one === name)
@@ -47,47 +44,36 @@ export default function ChatSettings({ model, params, onSave, onOpenValves, onCl
     onClose();
   });
   return (
-    <Dialog title={t("title")} onClose={onClose}>
-      <Form action={action}>
-        <Field label={t("system")} hint={t("systemHint")} error={action.fields.system}>
-          {(control) => (
-            <TextArea {...control} name="system" className="min-h-20" defaultValue={params.system} />
-          )}
-        </Field>
-        <div className="grid grid-cols-2 gap-3 sm:grid-cols-3">
-          {NUMBERS.map((name) => (
-            <TextField
-              key={name}
-              name={name}
-              label={t(name)}
-              inputMode="decimal"
-              placeholder={t("default")}
-              defaultValue={params[name]}
-              error={action.fields[name]}
-            />
-          ))}
-          <Field label={t("reasoning_effort")}>
-            {(control) => (
-              <Select {...control} name="reasoning_effort" defaultValue={params.reasoning_effort}>
-                <option value="">{t("default")}</option>
-                {EFFORTS.map((effort) => (
-                  <option key={effort} value={effort}>
-                    {t(`efforts.${effort}`)}
-                  </option>
-                ))}
-              </Select>
-            )}
-          </Field>
-        </div>
-        <UserValves model={model} onOpenValves={onOpenValves} />
-        <FormError of={action} shown={["system", ...NUMBERS]} />
-        <DialogButtons>
-          <Button type="submit" look="primary" busy={action.pending}>
-            {common("save")}
-          </Button>
-        </DialogButtons>
-      </Form>
-    </Dialog>
+    <FormDialog title={t("title")} action={action} shown={["system", ...NUMBERS]} onClose={onClose}>
+      <TextAreaField
+        label={t("system")}
+        hint={t("systemHint")}
+        name="system"
+        className="min-h-20"
+        defaultValue={params.system}
+        error={action.fields.system}
+      />
+      <div className="grid grid-cols-2 gap-3 sm:grid-cols-3">
+        {NUMBERS.map((name) => (
+          <TextField
+            key={name}
+            name={name}
+            label={t(name)}
+            inputMode="decimal"
+            placeholder={t("default")}
+            defaultValue={params[name]}
+            error={action.fields[name]}
+          />
+        ))}
+        <SelectField
+          label={t("reasoning_effort")}
+          name="reasoning_effort"
+          choices={[["", t("default")], ...EFFORTS.map((effort): Choice => [effort, t(`efforts.${effort}`)])]}
+          defaultValue={params.reasoning_effort}
+        />
+      </div>
+      <UserValves model={model} onOpenValves={onOpenValves} />
+    </FormDialog>
   );
 }
 

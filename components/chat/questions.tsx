@@ -2,10 +2,8 @@ import { useTranslations } from "next-intl";
 import { type ReactNode, useEffect } from "react";
 import type { Question } from "@/lib/chats/events";
 import { api } from "../api";
-import { Button } from "../ui/button";
-import { Dialog, DialogButtons } from "../ui/dialog";
+import { FormDialog } from "../ui/dialog";
 import { Input } from "../ui/field";
-import { Form, FormError } from "../ui/form";
 import { orToast, useAction } from "../use-action";
 import { execute } from "./sandbox";
 
@@ -39,30 +37,24 @@ function Ask({
   const action = useAction((form: FormData) => answer(chatId, question.id, form.get("answer") ?? true));
   const title = question.title || t("question");
   return (
-    <Dialog
+    <FormDialog
       unasked
       title={title}
       description={question.message}
+      action={action}
+      verb={t("confirm")}
       onClose={() => orToast(answer(chatId, question.id, false))}
     >
-      <Form action={action}>
-        {question.type === "input" && (
-          <Input
-            name="answer"
-            aria-label={t("answer")}
-            autoComplete="off"
-            type={question.secret ? "password" : "text"}
-            placeholder={question.placeholder}
-            defaultValue={question.value}
-          />
-        )}
-        <FormError of={action} />
-        <DialogButtons>
-          <Button type="submit" look="primary" busy={action.pending}>
-            {t("confirm")}
-          </Button>
-        </DialogButtons>
-      </Form>
-    </Dialog>
+      {question.type === "input" && (
+        <Input
+          name="answer"
+          aria-label={t("answer")}
+          autoComplete="off"
+          type={question.secret ? "password" : "text"}
+          placeholder={question.placeholder}
+          defaultValue={question.value}
+        />
+      )}
+    </FormDialog>
   );
 }

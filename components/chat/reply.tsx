@@ -6,7 +6,6 @@ import { withoutThinking } from "@/lib/chats/thinking";
 import type { ModelEntry } from "@/lib/models/entry";
 import { inUserLanguage } from "../server-text";
 import { CopyButton } from "../ui/copy-button";
-
 import { Notice } from "../ui/notice";
 import { ModelIcon } from "../ui/picture";
 import { Attachments } from "./attachments";

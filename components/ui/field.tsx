@@ -67,14 +67,13 @@ interface FieldProps {
   error?: string;
   /** Shown at the end of the label's line. */
   aside?: ReactNode;
-  className?: string;
   children(control: ControlProps): ReactNode;
 }
 
-export function Field({ label, hint, error, aside, className, children }: FieldProps): ReactNode {
+export function Field({ label, hint, error, aside, children }: FieldProps): ReactNode {
   const id = useId();
   return (
-    <div className={clsx("min-w-0 space-y-1.5", className)}>
+    <div className="min-w-0 space-y-1.5">
       <div className="flex min-h-5 items-center justify-between gap-3">
         <label id={`${id}-label`} htmlFor={id} className="wrap-anywhere font-medium">
           {label}
@@ -94,21 +93,50 @@ export function Field({ label, hint, error, aside, className, children }: FieldP
   );
 }
 
-type TextFieldProps = Omit<FieldProps, "children"> &
-  Omit<ComponentProps<"input">, "onChange"> & { onChange?(text: string): void };
+/** A labelled control's props. `onChange` gets the value, not the event. */
+type Labelled<Tag extends "input" | "textarea" | "select", Value = string> = Pick<
+  FieldProps,
+  "label" | "hint" | "error"
+> &
+  Omit<ComponentProps<Tag>, "onChange" | "children"> & { onChange?(value: Value): void };
 
-export function TextField({
+export function TextField({ label, hint, error, onChange, ...props }: Labelled<"input">): ReactNode {
+  return (
+    <Field {...{ label, hint, error }}>
+      {(control) => <Input {...control} {...props} onChange={({ target }) => onChange?.(target.value)} />}
+    </Field>
+  );
+}
+
+export function TextAreaField({ label, hint, error, onChange, ...props }: Labelled<"textarea">): ReactNode {
+  return (
+    <Field {...{ label, hint, error }}>
+      {(control) => <TextArea {...control} {...props} onChange={({ target }) => onChange?.(target.value)} />}
+    </Field>
+  );
+}
+
+export type Choice<Value extends string = string> = readonly [value: Value, text: string];
+
+export function SelectField<Value extends string>({
   label,
   hint,
   error,
-  aside,
-  className,
+  choices,
   onChange,
-  ...input
-}: TextFieldProps): ReactNode {
+  ...props
+}: Labelled<"select", Value> & { choices: Choice<Value>[] }): ReactNode {
   return (
-    <Field {...{ label, hint, error, aside, className }}>
-      {(control) => <Input {...control} {...input} onChange={(event) => onChange?.(event.target.value)} />}
+    <Field {...{ label, hint, error }}>
+      {(control) => (
+        <Select {...control} {...props} onChange={({ target }) => onChange?.(target.value as Value)}>
+          {choices.map(([value, text]) => (
+            <option key={value} value={value}>
+              {text}
+            </option>
+          ))}
+        </Select>
+      )}
     </Field>
   );
 }

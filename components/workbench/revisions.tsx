@@ -8,7 +8,7 @@ import type { RevisionSummary, Saved } from "@/lib/functions/revisions";
 import { api, functionPath } from "../api";
 import { Button } from "../ui/button";
 import { Empty } from "../ui/empty";
-import { Field, Select } from "../ui/field";
+import { type Choice, SelectField } from "../ui/field";
 import { FormError } from "../ui/form";
 import { Loaded } from "../ui/loaded";
 import { useAction } from "../use-action";
@@ -76,35 +76,27 @@ function Comparison({
     );
   });
   const rejected = tried === range.from && rollback.error?.details.code === "valves_rejected";
+  const choices = revisions.map(({ number, author, created_at }): Choice => {
+    const time = new Date(created_at * 1000).toLocaleString(locale, {
+      dateStyle: "medium",
+      timeStyle: "short",
+    });
+    return [
+      String(number),
+      [number, author, time, number === newest && t("current")].filter(Boolean).join(" · "),
+    ];
+  });
 
   return (
     <>
       {(["from", "to"] as const).map((side) => (
-        <Field key={side} label={t(side)}>
-          {(control) => (
-            <Select
-              {...control}
-              value={range[side]}
-              onChange={({ target }) => setRange({ ...range, [side]: Number(target.value) })}
-            >
-              {revisions.map(({ number, author, created_at }) => (
-                <option key={number} value={number}>
-                  {[
-                    number,
-                    author,
-                    new Date(created_at * 1000).toLocaleString(locale, {
-                      dateStyle: "medium",
-                      timeStyle: "short",
-                    }),
-                    number === newest && t("current"),
-                  ]
-                    .filter(Boolean)
-                    .join(" · ")}
-                </option>
-              ))}
-            </Select>
-          )}
-        </Field>
+        <SelectField
+          key={side}
+          label={t(side)}
+          choices={choices}
+          value={range[side]}
+          onChange={(number) => setRange({ ...range, [side]: Number(number) })}
+        />
       ))}
       <Loaded from={pair}>{([before = "", after = ""]) => <Diff before={before} after={after} />}</Loaded>
       {tried === range.from && <FormError of={rollback} />}

@@ -9,7 +9,7 @@ import type { Message } from "@/lib/sdk/types";
 import type { Sample } from "@/lib/workbench/sample";
 import { Button, IconButton } from "../ui/button";
 import { Disclosure } from "../ui/disclosure";
-import { Checkbox, Field, Select, TextArea, TextField } from "../ui/field";
+import { Checkbox, Select, SelectField, TextArea, TextAreaField, TextField } from "../ui/field";
 
 /** A sample while it is edited: its objects are JSON text. */
 export interface SampleDraft extends Omit<Sample, "body" | "valves" | "user_valves"> {
@@ -34,17 +34,13 @@ export function SampleForm({ sample, type, tools, onChange }: Props): ReactNode 
     key: "reply" | "arguments" | "body" | "valves" | "user_valves",
     placeholder?: string,
   ): ReactNode => (
-    <Field label={t(`fields.${key}`)}>
-      {(control) => (
-        <TextArea
-          {...control}
-          className={key === "reply" ? "" : "font-mono"}
-          placeholder={placeholder}
-          value={sample[key]}
-          onChange={({ target }) => onChange({ [key]: target.value })}
-        />
-      )}
-    </Field>
+    <TextAreaField
+      label={t(`fields.${key}`)}
+      className={key === "reply" ? "" : "font-mono"}
+      placeholder={placeholder}
+      value={sample[key]}
+      onChange={(typed) => onChange({ [key]: typed })}
+    />
   );
   const tool = tools.find(({ name }) => name === sample.tool) ?? tools[0];
   const example = Object.keys(tool?.parameters.properties ?? {}).map((name) => `"${name}": …`);
@@ -122,36 +118,20 @@ function Setting({ sample, type, onChange }: Omit<Props, "tools">): ReactNode {
   return (
     <>
       <div className="grid grid-cols-2 gap-3">
-        <Field label={t("fields.model")}>
-          {(control) => (
-            <Select
-              {...control}
-              value={sample.model}
-              onChange={({ target }) => onChange({ model: target.value, filter_ids: undefined })}
-            >
-              {[...names].map(([id, name]) => (
-                <option key={id} value={id}>
-                  {name}
-                </option>
-              ))}
-            </Select>
-          )}
-        </Field>
-        <Field label={t("fields.responder")} className={type === "filter" ? "" : "hidden"}>
-          {(control) => (
-            <Select
-              {...control}
-              value={sample.responder}
-              onChange={({ target }) => onChange({ responder: target.value as Sample["responder"] })}
-            >
-              {(["echo", "typed", "model"] as const).map((responder) => (
-                <option key={responder} value={responder}>
-                  {t(`responders.${responder}`)}
-                </option>
-              ))}
-            </Select>
-          )}
-        </Field>
+        <SelectField
+          label={t("fields.model")}
+          choices={[...names]}
+          value={sample.model}
+          onChange={(model) => onChange({ model, filter_ids: undefined })}
+        />
+        {type === "filter" && (
+          <SelectField
+            label={t("fields.responder")}
+            choices={(["echo", "typed", "model"] as const).map((one) => [one, t(`responders.${one}`)])}
+            value={sample.responder}
+            onChange={(responder) => onChange({ responder })}
+          />
+        )}
       </div>
       <Checkbox checked={sample.chain} onChange={({ target }) => onChange({ chain: target.checked })}>
         {t("fields.chain")}

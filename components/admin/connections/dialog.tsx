@@ -2,14 +2,11 @@ import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import type { ConnectionForm } from "@/lib/providers/connections";
 import { api } from "../../api";
-
 import { Dialog } from "../../ui/dialog";
 import { Disclosure } from "../../ui/disclosure";
-import { Checkbox, Field, Select, TextField } from "../../ui/field";
+import { Checkbox, type Choice, SelectField, TextField } from "../../ui/field";
 import { Form } from "../../ui/form";
-
 import type { Pair } from "../../ui/pairs";
-
 import { HeadersField, KeyField, TestButtons, toHeaders, useTestable } from "../server-form";
 import { BLANK, PRESETS } from "./presets";
 
@@ -69,22 +66,12 @@ export function ConnectionDialog({ connection, onSaved, onClose }: Props): React
     <Dialog title={t(id ? "edit" : "add")} onClose={onClose}>
       <Form action={action}>
         {!id && (
-          <Field label={t("preset")}>
-            {(control) => (
-              <Select
-                {...control}
-                value={PRESETS.find(({ url }) => url === draft.url)?.name ?? ""}
-                onChange={({ target }) =>
-                  set(toDraft(PRESETS.find(({ name }) => name === target.value) ?? BLANK))
-                }
-              >
-                <option value="">{t("otherServer")}</option>
-                {PRESETS.map(({ name }) => (
-                  <option key={name}>{name}</option>
-                ))}
-              </Select>
-            )}
-          </Field>
+          <SelectField
+            label={t("preset")}
+            choices={[["", t("otherServer")], ...PRESETS.map(({ name }): Choice => [name, name])]}
+            value={PRESETS.find(({ url }) => url === draft.url)?.name ?? ""}
+            onChange={(chosen) => set(toDraft(PRESETS.find(({ name }) => name === chosen) ?? BLANK))}
+          />
         )}
         <TextField
           label={common("name")}

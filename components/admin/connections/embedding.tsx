@@ -6,7 +6,7 @@ import type { EmbeddingStatus } from "@/lib/retrieval/vectors";
 import { api } from "../../api";
 import { inUserLanguage } from "../../server-text";
 import { Button } from "../../ui/button";
-import { Field, Select, TextField } from "../../ui/field";
+import { type Choice, SelectField, TextField } from "../../ui/field";
 import { Form, FormError } from "../../ui/form";
 import { Notice } from "../../ui/notice";
 import { useAction } from "../../use-action";
@@ -27,18 +27,12 @@ export function Embedding({ connections }: { connections: ConnectionView[] }): R
       {pgvector ? (
         <Form action={save}>
           <div className="grid items-start gap-3 sm:grid-cols-[1fr_1fr_auto]">
-            <Field label={t("connection")}>
-              {(control) => (
-                <Select {...control} name="connection_id" defaultValue={model?.connection_id}>
-                  <option value="">{t("none")}</option>
-                  {connections.map(({ id, name }) => (
-                    <option key={id} value={id}>
-                      {name}
-                    </option>
-                  ))}
-                </Select>
-              )}
-            </Field>
+            <SelectField
+              label={t("connection")}
+              name="connection_id"
+              choices={[["", t("none")], ...connections.map(({ id, name }): Choice => [id, name])]}
+              defaultValue={model?.connection_id}
+            />
             <TextField
               label={t("model")}
               name="model"

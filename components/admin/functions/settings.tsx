@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { FunctionDetails } from "@/lib/functions/present";
 import type { FunctionType, Language } from "@/lib/hosts/protocol";
 import type { Grant } from "@/lib/models/access";
-import { Field, Select, TextArea, TextField } from "../../ui/field";
+import { SelectField, TextAreaField, TextField } from "../../ui/field";
 import { AccessField } from "../access";
 import { ApprovalField } from "../tools/approval";
 import { FUNCTION_TYPES } from "./templates";
@@ -44,31 +44,6 @@ export function FunctionSettings({
   const t = useTranslations("functions");
   const common = useTranslations("common");
 
-  function choice<K extends "language" | "on_error" | "reply">(
-    key: K,
-    options: Settings[K][],
-    name: (option: Settings[K]) => string,
-    hint?: string,
-  ): ReactNode {
-    return (
-      <Field label={t(key as "language" | "on_error" | "reply")} hint={hint}>
-        {(control) => (
-          <Select
-            {...control}
-            value={values[key]}
-            onChange={({ target }) => onChange({ [key]: target.value })}
-          >
-            {options.map((option) => (
-              <option key={option} value={option}>
-                {name(option)}
-              </option>
-            ))}
-          </Select>
-        )}
-      </Field>
-    );
-  }
-
   const toolkit = type === "tool";
   const judged =
     values.reply === "auto" &&
@@ -78,21 +53,13 @@ export function FunctionSettings({
   return (
     <div className="space-y-4">
       {onTemplate && (
-        <Field label={t("type")} hint={t(`typeHints.${type}`)}>
-          {(control) => (
-            <Select
-              {...control}
-              value={type}
-              onChange={({ target }) => onTemplate(target.value as FunctionType)}
-            >
-              {FUNCTION_TYPES.map((one) => (
-                <option key={one} value={one}>
-                  {t(`types.${one}`)}
-                </option>
-              ))}
-            </Select>
-          )}
-        </Field>
+        <SelectField
+          label={t("type")}
+          hint={t(`typeHints.${type}`)}
+          choices={FUNCTION_TYPES.map((one) => [one, t(`types.${one}`)])}
+          value={type}
+          onChange={onTemplate}
+        />
       )}
       <TextField
         label={common("name")}
@@ -109,17 +76,18 @@ export function FunctionSettings({
         error={errors.id}
         onChange={(id) => onChange({ id })}
       />
-      <Field label={common("description")}>
-        {(control) => (
-          <TextArea
-            {...control}
-            value={values.description}
-            placeholder={suggested.description}
-            onChange={({ target }) => onChange({ description: target.value })}
-          />
-        )}
-      </Field>
-      {choice("language", ["typescript", "python"], (one) => t(`languages.${one}`))}
+      <TextAreaField
+        label={common("description")}
+        value={values.description}
+        placeholder={suggested.description}
+        onChange={(description) => onChange({ description })}
+      />
+      <SelectField
+        label={t("language")}
+        choices={(["typescript", "python"] as const).map((one) => [one, t(`languages.${one}`)])}
+        value={values.language}
+        onChange={(language) => onChange({ language })}
+      />
       <hr />
       {toolkit && (
         <AccessField
@@ -135,20 +103,26 @@ export function FunctionSettings({
           onChange={(approval) => onChange({ approval })}
         />
       )}
-      {type === "filter" &&
-        choice(
-          "reply",
-          ["auto", "live", "hold"],
-          (one) => t(`replies.${one}`),
-          t(judged ? (saved.holds_reply ? "autoHolds" : "autoStreams") : `replyHints.${values.reply}`),
-        )}
-      {type === "filter" &&
-        choice(
-          "on_error",
-          ["block", "skip"],
-          (one) => t(`onErrors.${one}`),
-          t(`onErrorHints.${values.on_error}`),
-        )}
+      {type === "filter" && (
+        <>
+          <SelectField
+            label={t("reply")}
+            hint={t(
+              judged ? (saved.holds_reply ? "autoHolds" : "autoStreams") : `replyHints.${values.reply}`,
+            )}
+            choices={(["auto", "live", "hold"] as const).map((one) => [one, t(`replies.${one}`)])}
+            value={values.reply}
+            onChange={(reply) => onChange({ reply })}
+          />
+          <SelectField
+            label={t("on_error")}
+            hint={t(`onErrorHints.${values.on_error}`)}
+            choices={(["block", "skip"] as const).map((one) => [one, t(`onErrors.${one}`)])}
+            value={values.on_error}
+            onChange={(on_error) => onChange({ on_error })}
+          />
+        </>
+      )}
       <TextField
         label={t("timeout")}
         hint={t("timeoutHint")}

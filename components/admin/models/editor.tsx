@@ -9,7 +9,7 @@ import { idFrom } from "@/lib/functions/source";
 import type { ModelOverview } from "@/lib/models/overview";
 import { ApiError, api } from "../../api";
 import { Button } from "../../ui/button";
-import { Field, Select, TextArea, TextField } from "../../ui/field";
+import { type Choice, SelectField, TextAreaField, TextField } from "../../ui/field";
 import { Form, FormError } from "../../ui/form";
 import { Loaded } from "../../ui/loaded";
 import { Pairs } from "../../ui/pairs";
@@ -95,7 +95,10 @@ function Editor({ models, functions, start }: Props): ReactNode {
     setMeta({ filterIds: carry("filterIds"), defaultFilterIds: carry("defaultFilterIds") });
   }
 
-  const bases = models.filter(({ record }) => !record?.base_model_id);
+  const bases = models
+    .filter(({ record }) => !record?.base_model_id)
+    .map(({ id, name }): Choice => [id, name]);
+  if (!bases.some(([id]) => id === draft.base)) bases.unshift([draft.base ?? "", draft.base || t("choose")]);
   const button = (
     <Button type="submit" look="primary" busy={save.pending}>
       {common("save")}
@@ -125,24 +128,13 @@ function Editor({ models, functions, start }: Props): ReactNode {
                 />
               </div>
               {draft.base !== null && (
-                <Field label={t("base")} error={fields.base_model_id}>
-                  {(control) => (
-                    <Select
-                      {...control}
-                      value={draft.base ?? ""}
-                      onChange={({ target }) => setBase(target.value)}
-                    >
-                      {!bases.some(({ id }) => id === draft.base) && (
-                        <option value={draft.base ?? ""}>{draft.base || t("choose")}</option>
-                      )}
-                      {bases.map(({ id, name }) => (
-                        <option key={id} value={id}>
-                          {name}
-                        </option>
-                      ))}
-                    </Select>
-                  )}
-                </Field>
+                <SelectField
+                  label={t("base")}
+                  choices={bases}
+                  value={draft.base}
+                  error={fields.base_model_id}
+                  onChange={setBase}
+                />
               )}
               <TextField
                 label={common("description")}
@@ -153,16 +145,13 @@ function Editor({ models, functions, start }: Props): ReactNode {
                 value={draft.meta.profile_image_url ?? ""}
                 onChange={(profile_image_url) => setMeta({ profile_image_url })}
               />
-              <Field label={t("system")} hint={t("systemHint")}>
-                {(control) => (
-                  <TextArea
-                    {...control}
-                    className="min-h-24"
-                    value={draft.system}
-                    onChange={({ target }) => set({ system: target.value })}
-                  />
-                )}
-              </Field>
+              <TextAreaField
+                label={t("system")}
+                hint={t("systemHint")}
+                className="min-h-24"
+                value={draft.system}
+                onChange={(system) => set({ system })}
+              />
             </Section>
             <Section title={t("parameters")} text={t("parametersText")}>
               <div className="grid grid-cols-3 gap-3">

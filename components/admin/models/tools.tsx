@@ -2,7 +2,7 @@ import { useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import useSWR from "swr";
 import type { FilterSummary } from "@/lib/functions/present";
-import { Checkbox, Field, Select, TextField } from "../../ui/field";
+import { Checkbox, SelectField, TextField } from "../../ui/field";
 import { Loaded } from "../../ui/loaded";
 import { FilterIcon } from "../../ui/picture";
 import { Section } from "../page";
@@ -42,18 +42,13 @@ export function ModelTools({
         </Loaded>
       </div>
       <div className="grid gap-4 sm:grid-cols-2">
-        <Field label={t("calling")} hint={draft.legacy ? t("legacyHint") : undefined}>
-          {(control) => (
-            <Select
-              {...control}
-              value={draft.legacy ? "legacy" : "native"}
-              onChange={({ target }) => onChange({ legacy: target.value === "legacy" })}
-            >
-              <option value="native">{t("native")}</option>
-              <option value="legacy">{t("legacy")}</option>
-            </Select>
-          )}
-        </Field>
+        <SelectField
+          label={t("calling")}
+          hint={draft.legacy ? t("legacyHint") : undefined}
+          choices={(["native", "legacy"] as const).map((one) => [one, t(one)])}
+          value={draft.legacy ? "legacy" : "native"}
+          onChange={(calling) => onChange({ legacy: calling === "legacy" })}
+        />
         <TextField
           label={t("maxRounds")}
           type="number"

@@ -2,10 +2,9 @@ import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
 import type { ToolServer } from "@/lib/tools/servers/records";
 import { api } from "../../api";
-
 import { Dialog } from "../../ui/dialog";
 import { Disclosure } from "../../ui/disclosure";
-import { Field, Select, TextField } from "../../ui/field";
+import { SelectField, TextField } from "../../ui/field";
 import { Form } from "../../ui/form";
 import { AccessField } from "../access";
 import { HeadersField, KeyField, TestButtons, toHeaders, useTestable } from "../server-form";
@@ -73,19 +72,13 @@ export function ServerDialog({ server, onSaved, onClose }: Props): ReactNode {
   return (
     <Dialog title={t(server ? "edit" : "add")} onClose={onClose}>
       <Form action={action}>
-        <Field label={t("type")}>
-          {(control) => (
-            <Select
-              {...control}
-              disabled={Boolean(server)}
-              value={draft.type}
-              onChange={({ target }) => set({ type: target.value as ToolServer["type"] })}
-            >
-              <option value="mcp">{t("types.mcp")}</option>
-              <option value="openapi">{t("types.openapi")}</option>
-            </Select>
-          )}
-        </Field>
+        <SelectField
+          label={t("type")}
+          disabled={Boolean(server)}
+          choices={(["mcp", "openapi"] as const).map((one) => [one, t(`types.${one}`)])}
+          value={draft.type}
+          onChange={(type) => set({ type })}
+        />
         <div className="grid gap-4 sm:grid-cols-2">
           <TextField
             label={common("name")}
