@@ -1,4 +1,5 @@
-import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { useFilePicker } from "./use-file-picker";
 
 interface Options {
   accept?: string;
@@ -9,7 +10,7 @@ interface Options {
 
 /** Files from the picker, which `open` shows, or dropped anywhere on the page. `elements` must be rendered. */
 export function useFileDrop({ accept, hint, onFiles }: Options): { open(): void; elements: ReactNode } {
-  const picker = useRef<HTMLInputElement>(null);
+  const picker = useFilePicker({ accept, multiple: true, onFiles });
   const [dragging, setDragging] = useState(false);
 
   const onDrag = useEffectEvent((event: DragEvent) => {
@@ -28,17 +29,7 @@ export function useFileDrop({ accept, hint, onFiles }: Options): { open(): void;
 
   const elements = (
     <>
-      <input
-        ref={picker}
-        type="file"
-        hidden
-        multiple
-        accept={accept}
-        onChange={({ target }) => {
-          onFiles([...(target.files ?? [])]);
-          target.value = "";
-        }}
-      />
+      {picker.input}
       {dragging && (
         <div className="pointer-events-none fixed inset-3 z-50 grid place-items-center rounded-2xl border-2 border-primary border-dashed bg-background/90 font-medium text-lg text-primary">
           {hint}
@@ -46,5 +37,5 @@ export function useFileDrop({ accept, hint, onFiles }: Options): { open(): void;
       )}
     </>
   );
-  return { open: () => picker.current?.click(), elements };
+  return { open: picker.open, elements };
 }

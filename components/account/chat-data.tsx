@@ -1,6 +1,6 @@
 import { Download, Upload } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { itemsIn, type Problem } from "@/lib/core/import-file";
 import { isObject } from "@/lib/core/json";
 import { decodeText } from "@/lib/core/text";
@@ -10,6 +10,7 @@ import { refreshChatList } from "../shell/use-chat-list";
 import { Button } from "../ui/button";
 import { Notice } from "../ui/notice";
 import { useAction } from "../use-action";
+import { useFilePicker } from "../use-file-picker";
 
 /** An export can be far larger than one request may be, so it goes up in pieces. */
 const BATCH = { chats: 200, characters: 2_000_000 };
@@ -38,7 +39,6 @@ function* batchesOf(items: unknown[]): Generator<unknown[]> {
 export function ChatData(): ReactNode {
   const t = useTranslations("settings");
   const transfer = useTranslations("transfer");
-  const picker = useRef<HTMLInputElement>(null);
   const [outcome, setOutcome] = useState<Outcome>();
 
   const action = useAction(async (file: File) => {
@@ -56,12 +56,13 @@ export function ChatData(): ReactNode {
       refreshChatList();
     }
   });
+  const picker = useFilePicker({ accept: ".json", onFiles: ([file]) => action.run(file) });
 
   return (
     <>
       <p className="text-muted-foreground">{t("chatsText")}</p>
       <div className="flex flex-wrap gap-2">
-        <Button busy={action.pending} onClick={() => picker.current?.click()}>
+        <Button busy={action.pending} onClick={picker.open}>
           {!action.pending && <Upload />}
           {t("importChats")}
         </Button>
@@ -70,16 +71,7 @@ export function ChatData(): ReactNode {
           {t("exportChats")}
         </Button>
       </div>
-      <input
-        ref={picker}
-        type="file"
-        hidden
-        accept=".json"
-        onChange={({ target }) => {
-          if (target.files?.[0]) void action.run(target.files[0]);
-          target.value = "";
-        }}
-      />
+      {picker.input}
       {outcome && (
         <Notice tone={outcome.count ? "success" : "warning"}>
           {t("importedChats", { count: outcome.count, skipped: outcome.problems.length })}

@@ -2,22 +2,18 @@
 import { History } from "lucide-react";
 import { useLocale, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
-import useSWRInfinite from "swr/infinite";
 import { AUDIT_PER_PAGE, type AuditEntry } from "@/lib/monitoring/audit-actions";
 import { Badge } from "../ui/badge";
 import { Empty } from "../ui/empty";
-import { LoadMore } from "../ui/load-more";
-import { Loaded } from "../ui/loaded";
-import { Page, Row, Rows } from "./page";
+import { Page, Row } from "./page";
+import { PagedRows, usePages } from "./paged-rows";
 
 const DETAILS = ["on", "off", "admin", "user", "pending", "password"] as const;
 
 export function AuditList(): ReactNode {
   const t = useTranslations("audit");
   const locale = useLocale();
-  const list = useSWRInfinite<AuditEntry[]>(
-    (_, earlier: AuditEntry[] | null) => `/api/v1/audit${earlier ? `?before=${earlier.at(-1)?.id}` : ""}`,
-  );
+  const pages = usePages<AuditEntry>("/api/v1/audit");
 
   const row = ({ id, author, action, subject, detail, created_at }: AuditEntry): ReactNode => (
     <Row
@@ -33,20 +29,13 @@ export function AuditList(): ReactNode {
 
   return (
     <Page title={t("title")} text={t("text")}>
-      <Loaded from={list}>
-        {(pages) =>
-          pages[0]?.length ? (
-            <Rows>{pages.flat().map(row)}</Rows>
-          ) : (
-            <Empty icon={<History />} title={t("none")} text={t("noneText")} />
-          )
-        }
-      </Loaded>
-      {list.data?.at(-1)?.length === AUDIT_PER_PAGE && (
-        <LoadMore key={list.data.length} onMore={() => list.setSize((list.data?.length ?? 0) + 1)}>
-          {t("older")}
-        </LoadMore>
-      )}
+      <PagedRows
+        pages={pages}
+        perPage={AUDIT_PER_PAGE}
+        row={row}
+        empty={<Empty icon={<History />} title={t("none")} text={t("noneText")} />}
+        older={t("older")}
+      />
     </Page>
   );
 }

@@ -2,17 +2,15 @@
 import { Activity, Code, MessageSquare, RotateCw } from "lucide-react";
 import { useLocale, useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import useSWRInfinite from "swr/infinite";
 import { TRACES_PER_PAGE } from "@/lib/traces/record";
 import type { TraceSummary } from "@/lib/traces/store";
 import { Button } from "../ui/button";
 import { Empty } from "../ui/empty";
 import { Checkbox, Select } from "../ui/field";
-import { LoadMore } from "../ui/load-more";
-import { Loaded } from "../ui/loaded";
 import { duration, OutcomeBadge } from "../workbench/timeline";
 import TraceDialog from "../workbench/trace-dialog";
-import { Page, Row, Rows } from "./page";
+import { Page, Row } from "./page";
+import { PagedRows, usePages } from "./paged-rows";
 
 export function TraceList(): ReactNode {
   const t = useTranslations("traces");
@@ -20,9 +18,9 @@ export function TraceList(): ReactNode {
   const [source, setSource] = useState("");
   const [problems, setProblems] = useState(false);
   const [open, setOpen] = useState<number>();
-  const list = useSWRInfinite<TraceSummary[]>((_, earlier: TraceSummary[] | null) => {
-    const before = earlier?.at(-1)?.id;
-    return `/api/v1/traces?problems=${problems}${source && `&source=${source}`}${before ? `&before=${before}` : ""}`;
+  const pages = usePages<TraceSummary>("/api/v1/traces", {
+    problems: String(problems),
+    ...(source && { source }),
   });
 
   const row = ({ id, source, model, user, time, ms, outcome }: TraceSummary): ReactNode => (
@@ -42,7 +40,7 @@ export function TraceList(): ReactNode {
   );
 
   const refresh = (
-    <Button onClick={() => list.mutate()}>
+    <Button onClick={() => pages.mutate()}>
       <RotateCw />
       {t("refresh")}
     </Button>
@@ -59,20 +57,13 @@ export function TraceList(): ReactNode {
           {t("onlyProblems")}
         </Checkbox>
       </div>
-      <Loaded from={list}>
-        {(pages) =>
-          pages[0]?.length ? (
-            <Rows>{pages.flat().map(row)}</Rows>
-          ) : (
-            <Empty icon={<Activity />} title={t("none")} text={t("noneText")} />
-          )
-        }
-      </Loaded>
-      {list.data?.at(-1)?.length === TRACES_PER_PAGE && (
-        <LoadMore key={list.data.length} onMore={() => list.setSize((list.data?.length ?? 0) + 1)}>
-          {t("older")}
-        </LoadMore>
-      )}
+      <PagedRows
+        pages={pages}
+        perPage={TRACES_PER_PAGE}
+        row={row}
+        empty={<Empty icon={<Activity />} title={t("none")} text={t("noneText")} />}
+        older={t("older")}
+      />
       {open && <TraceDialog id={String(open)} onClose={() => setOpen(undefined)} />}
     </Page>
   );

@@ -11,7 +11,7 @@ import { FileChip } from "../files/file-chip";
 import { useUploads } from "../files/use-uploads";
 import { useShell } from "../shell/context";
 import { Button, IconButton } from "../ui/button";
-import { ConfirmDialog } from "../ui/dialog";
+import { DeleteDialog } from "../ui/dialog";
 import { Empty } from "../ui/empty";
 import { Loaded } from "../ui/loaded";
 import { MenuItem, RowMenu } from "../ui/menu";
@@ -106,12 +106,9 @@ export function Collection({ id }: { id: string }): ReactNode {
         <KnowledgeDialog collection={collection} onSaved={() => loaded.mutate()} onClose={close} />
       )}
       {open && open !== "edit" && (
-        <ConfirmDialog
-          title={common("deleteTitle", {
-            name: open === "delete" ? (collection?.name ?? "") : open.filename,
-          })}
+        <DeleteDialog
+          name={open === "delete" ? (collection?.name ?? "") : open.filename}
           description={t(open === "delete" ? "deleteText" : "removeText")}
-          verb={common("delete")}
           onConfirm={() => (open === "delete" ? deleteAll() : takeOut(open).then(() => loaded.mutate()))}
           onClose={close}
         />

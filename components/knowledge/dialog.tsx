@@ -3,7 +3,6 @@ import { type ReactNode, useState } from "react";
 import type { Knowledge } from "@/lib/knowledge/records";
 import { AccessField } from "../admin/access";
 import { api } from "../api";
-import { useShell } from "../shell/context";
 import { FormDialog } from "../ui/dialog";
 import { TextField } from "../ui/field";
 import { useAction } from "../use-action";
@@ -17,8 +16,6 @@ interface Props {
 export function KnowledgeDialog({ collection, onSaved, onClose }: Props): ReactNode {
   const t = useTranslations("knowledge");
   const common = useTranslations("common");
-  const { user } = useShell();
-  const own = !collection || collection.user_id === user.id;
   const [grants, setGrants] = useState(collection?.access_grants ?? []);
   const action = useAction(async (form: FormData) => {
     const path = `/api/v1/knowledge/${collection ? `${collection.id}/update` : "create"}`;
@@ -34,7 +31,7 @@ export function KnowledgeDialog({ collection, onSaved, onClose }: Props): ReactN
         error={action.fields.name}
       />
       <TextField label={common("description")} name="description" defaultValue={collection?.description} />
-      {own && <AccessField personal grants={grants} onChange={(next) => setGrants(next ?? [])} />}
+      <AccessField personal grants={grants} onChange={(next) => setGrants(next ?? [])} />
     </FormDialog>
   );
 }

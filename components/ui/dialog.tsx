@@ -117,3 +117,11 @@ interface ConfirmProps extends Pick<Props, "title" | "description" | "onClose"> 
 export function ConfirmDialog({ onConfirm, ...dialog }: ConfirmProps): ReactNode {
   return <FormDialog danger action={useAction(() => onConfirm().then(dialog.onClose))} {...dialog} />;
 }
+
+export function DeleteDialog({
+  name,
+  ...dialog
+}: Omit<ConfirmProps, "title" | "verb"> & { name: string }): ReactNode {
+  const t = useTranslations("common");
+  return <ConfirmDialog title={t("deleteTitle", { name })} verb={t("delete")} {...dialog} />;
+}

@@ -6,6 +6,7 @@ import type { Outcome, Problem, Step } from "@/lib/turn/trace";
 import { inUserLanguage } from "../server-text";
 import { Badge } from "../ui/badge";
 import { Disclosure } from "../ui/disclosure";
+import { Notice } from "../ui/notice";
 import { Diff, Text } from "./diff";
 
 const TONES = { changed: "primary", refused: "warning", failed: "danger" } as const;
@@ -19,7 +20,7 @@ export function OutcomeBadge({ outcome }: { outcome: Outcome }): ReactNode {
   return <Badge tone={TONES[outcome as keyof typeof TONES]}>{t(outcome)}</Badge>;
 }
 
-export function ProblemText({ problem: { code, kind, line, message } }: { problem: Problem }): ReactNode {
+function ProblemText({ problem: { code, kind, line, message } }: { problem: Problem }): ReactNode {
   const t = useTranslations("traces");
   const what = [kind, message ? inUserLanguage(message) : code].filter(Boolean).join(": ");
   return line ? t("atLine", { line, what }) : what;
@@ -38,6 +39,11 @@ export function Timeline({ trace, focus, action }: Props): ReactNode {
   const total = Math.max(trace.ms, ...trace.steps.map(({ at, ms }) => at + ms), 1);
   return (
     <div className="space-y-3 text-sm">
+      {trace.problem && !trace.steps.some(({ problem }) => problem) && (
+        <Notice tone="danger">
+          <ProblemText problem={trace.problem} />
+        </Notice>
+      )}
       <ol aria-label={t("steps")} className="divide-y rounded-xl border empty:hidden">
         {trace.steps.map((step, i) => (
           <StepRow

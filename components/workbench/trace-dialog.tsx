@@ -7,7 +7,7 @@ import { LinkButton } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Loaded } from "../ui/loaded";
 import { Notice } from "../ui/notice";
-import { duration, OutcomeBadge, ProblemText, Timeline } from "./timeline";
+import { duration, OutcomeBadge, Timeline } from "./timeline";
 
 /** `id` is a trace's own, or that of a chat's reply. */
 export default function TraceDialog({ id, onClose }: { id: string; onClose(): void }): ReactNode {
@@ -36,11 +36,6 @@ export default function TraceDialog({ id, onClose }: { id: string; onClose(): vo
         <p className="wrap-anywhere text-muted-foreground">
           <OutcomeBadge outcome={trace.outcome} /> {facts.join(" · ")}
         </p>
-        {trace.problem && !trace.steps.some(({ problem }) => problem) && (
-          <Notice tone="danger">
-            <ProblemText problem={trace.problem} />
-          </Notice>
-        )}
         <Timeline trace={trace} action={tryIt} />
         <p className="text-muted-foreground text-xs">{t("turnId", { id: trace.turn })}</p>
         {!trace.input && <p className="text-muted-foreground text-xs">{t("noText")}</p>}

@@ -13,11 +13,10 @@ import { Button } from "../ui/button";
 import { FormDialog } from "../ui/dialog";
 import { TextField } from "../ui/field";
 import { Form, FormError } from "../ui/form";
-import { Notice } from "../ui/notice";
 import { useAction } from "../use-action";
 import { Text } from "./diff";
 import { SampleForm } from "./sample-form";
-import { duration, OutcomeBadge, ProblemText, Timeline } from "./timeline";
+import { duration, OutcomeBadge, Timeline } from "./timeline";
 import { replyIn, useSample } from "./use-sample";
 
 interface Props {
@@ -119,11 +118,6 @@ function Result({ tried: { trace, output, events, log }, id }: { tried: Tried; i
         {t("result")} <OutcomeBadge outcome={trace.outcome} />
         <span className="font-normal text-muted-foreground text-xs">{duration(trace.ms)}</span>
       </h2>
-      {trace.problem && !trace.steps.some(({ problem }) => problem) && (
-        <Notice tone="danger">
-          <ProblemText problem={trace.problem} />
-        </Notice>
-      )}
       <Timeline trace={trace} focus={id} />
       {(["output", "events", "log"] as const).map(
         (name) =>

@@ -9,7 +9,7 @@ import { api, remove } from "../../api";
 import { inUserLanguage } from "../../server-text";
 import { Badge } from "../../ui/badge";
 import { Button, LinkButton } from "../../ui/button";
-import { ConfirmDialog } from "../../ui/dialog";
+import { DeleteDialog } from "../../ui/dialog";
 import { Empty } from "../../ui/empty";
 import { Loaded } from "../../ui/loaded";
 import { MenuItem, RowMenu } from "../../ui/menu";
@@ -104,10 +104,9 @@ export function ConnectionList(): ReactNode {
         <ConnectionDialog connection={editing} onSaved={refresh} onClose={() => setEditing(undefined)} />
       )}
       {deleting && (
-        <ConfirmDialog
-          title={t("common.deleteTitle", { name: deleting.name })}
+        <DeleteDialog
+          name={deleting.name}
           description={t("connections.deleteText")}
-          verb={t("common.delete")}
           onConfirm={() => remove(`${PATH}/${deleting.id}`).then(refresh)}
           onClose={() => setDeleting(undefined)}
         />

@@ -12,7 +12,7 @@ import { api, functionPath, remove } from "../../api";
 import { inUserLanguage } from "../../server-text";
 import { Badge } from "../../ui/badge";
 import { Button, IconButton, LinkButton } from "../../ui/button";
-import { ConfirmDialog } from "../../ui/dialog";
+import { DeleteDialog } from "../../ui/dialog";
 import { Empty } from "../../ui/empty";
 import { SearchInput, Select } from "../../ui/field";
 import { Loaded } from "../../ui/loaded";
@@ -235,10 +235,9 @@ export function FunctionList({ below }: { below?: ReactNode }): ReactNode {
       )}
       {open?.dialog === "log" && <LogDialog fn={open.fn} onClose={close} />}
       {open?.dialog === "delete" && (
-        <ConfirmDialog
-          title={common("deleteTitle", { name: open.fn.name })}
+        <DeleteDialog
+          name={open.fn.name}
           description={t("deleteText")}
-          verb={common("delete")}
           onConfirm={() => remove(functionPath(open.fn.id, "/delete")).then(refresh)}
           onClose={close}
         />

@@ -1,9 +1,10 @@
 import { useTranslations } from "next-intl";
-import { type ReactNode, useRef } from "react";
+import type { ReactNode } from "react";
 import { toast } from "sonner";
 import { Button } from "../../ui/button";
 import { Field, Input } from "../../ui/field";
 import { ModelIcon } from "../../ui/picture";
+import { useFilePicker } from "../../use-file-picker";
 
 /** Icons travel in every list of models, so a picture is cut down to this many pixels a side. */
 const SIDE = 128;
@@ -20,7 +21,10 @@ async function toDataUrl(file: File): Promise<string> {
 
 export function IconField({ value, onChange }: { value: string; onChange(url: string): void }): ReactNode {
   const t = useTranslations("models");
-  const picker = useRef<HTMLInputElement>(null);
+  const picker = useFilePicker({
+    accept: "image/*",
+    onFiles: ([file]) => toDataUrl(file).then(onChange, () => toast.error(t("notAnImage"))),
+  });
   const uploaded = value.startsWith("data:");
   return (
     <Field label={t("icon")}>
@@ -33,20 +37,10 @@ export function IconField({ value, onChange }: { value: string; onChange(url: st
             value={uploaded ? "" : value}
             onChange={({ target }) => onChange(target.value)}
           />
-          <Button onClick={() => (uploaded ? onChange("") : picker.current?.click())}>
+          <Button onClick={() => (uploaded ? onChange("") : picker.open())}>
             {t(uploaded ? "removeIcon" : "upload")}
           </Button>
-          <input
-            ref={picker}
-            type="file"
-            hidden
-            accept="image/*"
-            onChange={({ target }) => {
-              const [file] = target.files ?? [];
-              if (file) toDataUrl(file).then(onChange, () => toast.error(t("notAnImage")));
-              target.value = "";
-            }}
-          />
+          {picker.input}
         </div>
       )}
     </Field>

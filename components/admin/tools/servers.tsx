@@ -6,7 +6,7 @@ import type { ToolServer } from "@/lib/tools/servers/records";
 import { api, remove } from "../../api";
 import { Badge } from "../../ui/badge";
 import { Button } from "../../ui/button";
-import { ConfirmDialog } from "../../ui/dialog";
+import { DeleteDialog } from "../../ui/dialog";
 import { Loaded } from "../../ui/loaded";
 import { MenuItem, RowMenu } from "../../ui/menu";
 import { Switch } from "../../ui/switch";
@@ -64,10 +64,9 @@ export function ServerList(): ReactNode {
       <Loaded from={list}>{(servers) => servers.length > 0 && <Rows>{servers.map(row)}</Rows>}</Loaded>
       {open && !deleting && <ServerDialog server={open.editing} onSaved={refresh} onClose={close} />}
       {deleting && (
-        <ConfirmDialog
-          title={common("deleteTitle", { name: deleting.name })}
+        <DeleteDialog
+          name={deleting.name}
           description={t("deleteText")}
-          verb={common("delete")}
           onConfirm={() => remove(`${SERVERS}/id/${deleting.id}`).then(refresh)}
           onClose={close}
         />

@@ -6,7 +6,7 @@ import type { Group } from "@/lib/auth/groups";
 import type { User } from "@/lib/sdk/types";
 import { api, remove } from "../../api";
 import { Button } from "../../ui/button";
-import { ConfirmDialog, FormDialog } from "../../ui/dialog";
+import { DeleteDialog, FormDialog } from "../../ui/dialog";
 import { Empty } from "../../ui/empty";
 import { TextField } from "../../ui/field";
 import { Loaded } from "../../ui/loaded";
@@ -73,10 +73,9 @@ export function Groups({ users, onChange }: { users: User[]; onChange(): unknown
         />
       )}
       {deleting && (
-        <ConfirmDialog
-          title={t("common.deleteTitle", { name: deleting.name })}
+        <DeleteDialog
+          name={deleting.name}
           description={t("groups.deleteText")}
-          verb={t("common.delete")}
           onConfirm={() => remove(`/api/v1/groups/id/${deleting.id}/delete`).then(refresh)}
           onClose={() => setDeleting(undefined)}
         />

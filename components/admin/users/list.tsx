@@ -8,7 +8,7 @@ import { api, remove } from "../../api";
 import { useShell } from "../../shell/context";
 import { Badge } from "../../ui/badge";
 import { Button } from "../../ui/button";
-import { ConfirmDialog } from "../../ui/dialog";
+import { DeleteDialog } from "../../ui/dialog";
 import { SearchInput } from "../../ui/field";
 import { Loaded } from "../../ui/loaded";
 import { MenuItem, RowMenu } from "../../ui/menu";
@@ -96,10 +96,9 @@ export function UserList(): ReactNode {
       </Loaded>
       {dialog && <UserDialog {...dialog} onSaved={refresh} onClose={() => setDialog(undefined)} />}
       {deleting && (
-        <ConfirmDialog
-          title={t("common.deleteTitle", { name: deleting.name })}
+        <DeleteDialog
+          name={deleting.name}
           description={t("users.deleteText")}
-          verb={t("common.delete")}
           onConfirm={() => remove(`/api/v1/users/${deleting.id}`).then(refresh)}
           onClose={() => setDeleting(undefined)}
         />
