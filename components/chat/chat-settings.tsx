@@ -8,7 +8,7 @@ import { ApiError } from "../api";
 import { Badge } from "../ui/badge";
 import { FormDialog } from "../ui/dialog";
 import { type Choice, SelectField, TextAreaField, TextField } from "../ui/field";
-import { FilterIcon } from "../ui/picture";
+import { FunctionIcon } from "../ui/picture";
 import { useAction } from "../use-action";
 
 const NUMBERS = ["temperature", "top_p", "max_tokens", "seed"] as const;
@@ -95,7 +95,7 @@ function UserValves({ model, onOpenValves }: Pick<Props, "model" | "onOpenValves
           onClick={() => onOpenValves(filter)}
           className="flex w-full items-center gap-3 rounded-lg p-2 text-left hover:bg-muted"
         >
-          <FilterIcon
+          <FunctionIcon
             src={filter.icon}
             type={model?.tools?.includes(filter) ? "tool" : "filter"}
             className="size-5"

@@ -7,7 +7,7 @@ import type { FilterSummary } from "@/lib/functions/present";
 import { Badge } from "../ui/badge";
 import { IconButton } from "../ui/button";
 import { POPUP } from "../ui/menu";
-import { FilterIcon } from "../ui/picture";
+import { FunctionIcon } from "../ui/picture";
 import { Switch } from "../ui/switch";
 import { Tip } from "../ui/tip";
 import type { Selection, Switchable } from "./use-selection";
@@ -40,7 +40,7 @@ export function FilterBar({ selection: { model, chosen, setChosen }, onOpenValve
           }}
           className="flex h-8 max-w-full shrink-0 items-center gap-1.5 rounded-full bg-primary-soft px-3 font-medium text-[13px] text-primary -outline-offset-2 ring-inset hover:ring-1"
         >
-          <FilterIcon src={item.icon} type={kind === "tools" ? "tool" : "filter"} className="size-3.5" />
+          <FunctionIcon src={item.icon} type={kind === "tools" ? "tool" : "filter"} className="size-3.5" />
           <span className="truncate">{item.name}</span>
           <Hint className="size-3 shrink-0" />
         </button>
@@ -109,7 +109,7 @@ function Row({ kind, item, on, onChange }: RowProps): ReactNode {
   const id = useId();
   return (
     <label htmlFor={id} className="flex cursor-pointer items-center gap-3 rounded-lg p-2 hover:bg-sidebar">
-      <FilterIcon src={item.icon} type={kind === "tools" ? "tool" : "filter"} className="size-5" />
+      <FunctionIcon src={item.icon} type={kind === "tools" ? "tool" : "filter"} className="size-5" />
       <span className="min-w-0 flex-1">
         <span className="block truncate font-medium">{item.name}</span>
         <span id={`${id}-about`} className="wrap-anywhere line-clamp-2 text-muted-foreground text-xs">

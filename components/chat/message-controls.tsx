@@ -6,7 +6,7 @@ import type { ModelEntry } from "@/lib/models/entry";
 import type { Usage } from "@/lib/sdk/types";
 import { useShell } from "../shell/context";
 import { Button, IconButton } from "../ui/button";
-import { FilterIcon } from "../ui/picture";
+import { FunctionIcon } from "../ui/picture";
 import { orToast } from "../use-action";
 import { Actions } from "./actions";
 
@@ -69,7 +69,7 @@ export function ActionButton({
   }
   return (
     <IconButton small label={button.name} aria-busy={running} disabled={!actions} onClick={press}>
-      {running ? <LoaderCircle className="animate-spin" /> : <FilterIcon src={button.icon} type="action" />}
+      {running ? <LoaderCircle className="animate-spin" /> : <FunctionIcon src={button.icon} type="action" />}
     </IconButton>
   );
 }

@@ -20,7 +20,7 @@ function Picture({ src, className, fallback }: Props & { fallback: ReactNode }):
 
 const FALLBACKS = { filter: Funnel, pipe: Cable, action: Zap, tool: Wrench };
 
-export function FilterIcon({
+export function FunctionIcon({
   src,
   type = "filter",
   className = "size-4",

@@ -17,7 +17,7 @@ import { Empty } from "../../ui/empty";
 import { SearchInput, Select } from "../../ui/field";
 import { Loaded } from "../../ui/loaded";
 import { MenuItem, RowMenu } from "../../ui/menu";
-import { FilterIcon } from "../../ui/picture";
+import { FunctionIcon } from "../../ui/picture";
 import { Switch } from "../../ui/switch";
 import { orToast } from "../../use-action";
 import { ValvesDialog } from "../../valves/dialog";
@@ -100,7 +100,7 @@ export function FunctionList({ below }: { below?: ReactNode }): ReactNode {
     return (
       <Row
         key={id}
-        icon={<FilterIcon src={fn.icon} type={fn.type} className="size-5" />}
+        icon={<FunctionIcon src={fn.icon} type={fn.type} className="size-5" />}
         name={<Link href={`/admin/${kind}/edit?id=${query}`}>{name}</Link>}
         badges={badges}
         detail={detail}
@@ -207,7 +207,7 @@ export function FunctionList({ below }: { below?: ReactNode }): ReactNode {
           ) : (
             <div className="rounded-xl border bg-surface">
               <Empty
-                icon={<FilterIcon src={null} type={!filters ? "tool" : "filter"} />}
+                icon={<FunctionIcon src={null} type={!filters ? "tool" : "filter"} />}
                 title={own("emptyTitle")}
                 text={own("emptyText")}
               />

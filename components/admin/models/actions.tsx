@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { FunctionDetails } from "@/lib/functions/present";
 import { Badge } from "../../ui/badge";
 import { Checkbox } from "../../ui/field";
-import { FilterIcon } from "../../ui/picture";
+import { FunctionIcon } from "../../ui/picture";
 import { Section } from "../page";
 
 interface Props {
@@ -27,7 +27,7 @@ export function ModelActions({ actions, attached, onChange }: Props): ReactNode 
               onChange(target.checked ? [...attached, id] : attached.filter((other) => other !== id))
             }
           >
-            <FilterIcon src={icon} type="action" className="size-4 text-muted-foreground" />
+            <FunctionIcon src={icon} type="action" className="size-4 text-muted-foreground" />
             <span className="truncate">{name}</span>
             {!is_active && <Badge tone="warning">{t("inactive")}</Badge>}
           </Checkbox>

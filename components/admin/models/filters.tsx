@@ -7,7 +7,7 @@ import { Badge } from "../../ui/badge";
 import { Button } from "../../ui/button";
 import { Checkbox } from "../../ui/field";
 import { Notice } from "../../ui/notice";
-import { FilterIcon } from "../../ui/picture";
+import { FunctionIcon } from "../../ui/picture";
 import { Tip } from "../../ui/tip";
 import { Section } from "../page";
 
@@ -37,7 +37,7 @@ export function ModelFilters({ functions, meta, onChange }: Props): ReactNode {
 
   const label = (fn: FunctionDetails): ReactNode => (
     <>
-      <FilterIcon src={fn.icon} className="size-4 text-muted-foreground" />
+      <FunctionIcon src={fn.icon} className="size-4 text-muted-foreground" />
       <span className="truncate">{fn.name}</span>
     </>
   );

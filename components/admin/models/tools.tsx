@@ -4,7 +4,7 @@ import useSWR from "swr";
 import type { FilterSummary } from "@/lib/functions/present";
 import { Checkbox, SelectField, TextField } from "../../ui/field";
 import { Loaded } from "../../ui/loaded";
-import { FilterIcon } from "../../ui/picture";
+import { FunctionIcon } from "../../ui/picture";
 import { Section } from "../page";
 import type { Draft } from "./draft";
 
@@ -34,7 +34,7 @@ export function ModelTools({
                 checked={attached.includes(id)}
                 onChange={({ target }) => set(id, target.checked)}
               >
-                <FilterIcon src={icon} type="tool" className="size-4 text-muted-foreground" />
+                <FunctionIcon src={icon} type="tool" className="size-4 text-muted-foreground" />
                 <span className="truncate">{name}</span>
               </Checkbox>
             ))
