@@ -1,4 +1,4 @@
-import { FUNCTIONS } from "../tests/support/world";
+import { FUNCTIONS, ts } from "../tests/support/world";
 import { button, expect, paste, reply, say, test } from "./support/fixtures";
 
 const SOURCES = {
@@ -106,4 +106,60 @@ test("a filter from the gallery is installed with one click", async ({ world, si
   await expect(button(page, "Global: PII shield")).toHaveAttribute("aria-pressed", "true");
   await world.user.complete("me@example.com");
   expect(world.provider.last.messages[0].content).toMatch(/^\[EMAIL_/);
+});
+
+const limitedTo = (max: number) =>
+  ts(`valves: z.object({ limit: z.number().max(${max}).default(0) }), inlet() {}`);
+
+test("Save anyway is offered only for the code that was refused", async ({ world, signedIn }) => {
+  await world.filter("f", limitedTo(9), { valves: { limit: 8 } });
+  const page = await signedIn(world.admin);
+  await page.goto("/admin/functions/edit?id=f");
+  await paste(page, limitedTo(1));
+  await button(page, "Save").click();
+  await expect(button(page, "Save anyway")).toBeVisible();
+  await paste(page, limitedTo(2));
+  await expect(button(page, "Save anyway")).toHaveCount(0);
+  await button(page, "Save").click();
+  await button(page, "Save anyway").click();
+  await expect.poll(async () => (await world.admin.call(`${FUNCTIONS}/id/f`)).content).toBe(limitedTo(2));
+});
+
+test("Save anyway is offered only for the revision that was refused", async ({ world, signedIn }) => {
+  await world.filter("f", limitedTo(1));
+  for (const max of [2, 9])
+    await world.admin.call(`${FUNCTIONS}/id/f/update`, { name: "f", content: limitedTo(max) });
+  await world.admin.call(`${FUNCTIONS}/id/f/valves/update`, { limit: 8 });
+  const stored = async () => (await world.admin.call(`${FUNCTIONS}/id/f`)).content;
+  const page = await signedIn(world.admin);
+  await page.goto("/admin/functions/edit?id=f");
+  await page.getByRole("tab", { name: "Revisions" }).click();
+  await button(page, "Roll back to 2").click();
+  await expect(button(page, "Save anyway")).toBeVisible();
+  await page.getByLabel("Compare").selectOption("1");
+  await button(page, "Roll back to 1").click();
+  await expect(page.getByRole("tabpanel").getByRole("alert")).toContainText("<=1");
+  expect(await stored()).toBe(limitedTo(9));
+  await button(page, "Save anyway").click();
+  await expect.poll(stored).toBe(limitedTo(1));
+});
+
+test("a trial run takes the request's other fields, and refuses those that are no object", async ({
+  world,
+  signedIn,
+}) => {
+  await world.filter("f", ts("inlet(body) { body.seed += 1; }"));
+  const page = await signedIn(world.admin);
+  await page.goto("/admin/functions/edit?id=f");
+  await page.getByRole("tab", { name: "Try it" }).click();
+  await page.getByRole("tabpanel").getByLabel("Model", { exact: true }).selectOption("alpha");
+  await page.getByLabel("Answered by").selectOption("model");
+  await button(page, "Valves and answers").click();
+  await page.getByLabel("Other request fields").fill("[6]");
+  await button(page, "Run").click();
+  await expect(page.getByText("Other request fields must be a JSON object.")).toBeVisible();
+  await page.getByLabel("Other request fields").fill('{ "seed": 6, "params": { "temperature": 0.3 } }');
+  await button(page, "Run").click();
+  await expect(page.getByRole("figure", { name: "Output" })).toHaveText("Hello there");
+  expect(world.provider.last).toMatchObject({ seed: 7, temperature: 0.3 });
 });

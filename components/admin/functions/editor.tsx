@@ -76,6 +76,7 @@ function Editor({ start, firstTab }: { start: Stored | null; firstTab: number })
   const suggested = suggestedFor(draft);
   const form = toForm(draft, suggested);
 
+  const [submitted, setSubmitted] = useState<string>();
   const save = useAction(async (how: FormData | "force") => {
     const body = {
       ...form,
@@ -84,6 +85,7 @@ function Editor({ start, firstTab }: { start: Stored | null; firstTab: number })
       force: how === "force",
     };
     setMark(undefined);
+    setSubmitted(form.content);
     const fn = await api<FunctionDetails>(
       saved ? functionPath(saved.id, "/update") : `/api/v1/${kind}/create`,
       body,
@@ -170,16 +172,19 @@ function Editor({ start, firstTab }: { start: Stored | null; firstTab: number })
   return (
     <Page title={saved?.name ?? own("new")} back={`/admin/${kind}`} buttons={button}>
       {save.error?.details.code === "valves_rejected" ? (
-        <Notice
-          tone="danger"
-          action={
-            <Button small onClick={() => save.run("force")}>
-              {t("saveAnyway")}
-            </Button>
-          }
-        >
-          {save.error.message} {t("rejectedValves")}
-        </Notice>
+        // Other code may reject other values, which the admin has not been told of.
+        submitted === draft.content && (
+          <Notice
+            tone="danger"
+            action={
+              <Button small onClick={() => save.run("force")}>
+                {t("saveAnyway")}
+              </Button>
+            }
+          >
+            {save.error.message} {t("rejectedValves")}
+          </Notice>
+        )
       ) : (
         <FormError of={save} shown={["id", "name", "meta.timeout"]} />
       )}
