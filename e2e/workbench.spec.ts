@@ -163,3 +163,23 @@ test("a trial run takes the request's other fields, and refuses those that are n
   await expect(page.getByRole("figure", { name: "Output" })).toHaveText("Hello there");
   expect(world.provider.last).toMatchObject({ seed: 7, temperature: 0.3 });
 });
+
+test("a save runs the cases, also while they still run on the save before it", async ({
+  world,
+  signedIn,
+}) => {
+  const marking = (mark: string) => ts(`inlet(body) { body.messages[0].content = "${mark}"; }`);
+  await world.filter("f", marking("first"));
+  const sample = { messages: [{ role: "user", content: "Hi" }] };
+  await world.admin.call(`${FUNCTIONS}/id/f/cases`, { name: "Marks", sample, expected: "Something else" });
+  const page = await signedIn(world.admin);
+  await page.goto("/admin/functions/edit?id=f");
+  await page.getByRole("tab", { name: "Cases" }).click();
+  // The first run is never answered.
+  await page.route("**/cases/run", () => {}, { times: 1 });
+  await paste(page, marking("second"));
+  await Promise.all([page.waitForRequest("**/cases/run"), button(page, "Save").click()]);
+  await paste(page, marking("third"));
+  await button(page, "Save").click();
+  await expect(page.getByRole("figure", { name: "Changes" })).toContainText("third");
+});

@@ -1,35 +1,49 @@
 import { ListChecks, Play, Trash2 } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import useSWR, { type SWRResponse } from "swr";
+import useSWRMutation from "swr/mutation";
 import type { Case } from "@/lib/workbench/cases";
 import { api, functionPath, remove } from "../api";
 import { Badge } from "../ui/badge";
 import { Button, IconButton } from "../ui/button";
 import { Empty } from "../ui/empty";
-import { FormError } from "../ui/form";
 import { Loaded } from "../ui/loaded";
-import { type Action, orToast, useAction } from "../use-action";
+import { Notice } from "../ui/notice";
+import { orToast } from "../use-action";
 import { Diff } from "./diff";
 import { useSample } from "./use-sample";
 
-export interface CaseRuns {
+interface CaseRuns {
   list: SWRResponse<Case[]>;
   /** By case, what the saved function gave when they were last run. */
   results: Record<string, string>;
   changed: Case[];
-  running: Action<[]>;
+  run(): void;
+  running: boolean;
+  error: Error | undefined;
 }
 
 export function useCases(functionId: string | undefined): CaseRuns {
   const list = useSWR<Case[]>(functionId && functionPath(functionId, "/cases"));
-  const [results, setResults] = useState<Record<string, string>>({});
-  const running = useAction(async () => {
-    setResults({});
-    if (functionId) setResults(await api(functionPath(functionId, "/cases/run"), {}));
-  });
+  // A save may come while the cases still run on the one before it. Only the latest run counts.
+  const {
+    data: results = {},
+    trigger,
+    reset,
+    isMutating,
+    error,
+  } = useSWRMutation(
+    functionId && functionPath(functionId, "/cases/run"),
+    (path: string) => api<CaseRuns["results"]>(path, {}),
+    { throwOnError: false },
+  );
+  function run(): void {
+    reset();
+    void trigger();
+  }
   const changed = list.data?.filter(({ id, expected }) => (results[id] ?? expected) !== expected) ?? [];
-  return { list, results, changed, running };
+  return { list, results, changed, run, running: isMutating, error };
 }
 
 interface Props {
@@ -40,7 +54,7 @@ interface Props {
 
 export function Cases({
   functionId,
-  cases: { list, results, changed, running },
+  cases: { list, results, changed, run, running, error },
   onLoaded,
 }: Props): ReactNode {
   const t = useTranslations("workbench");
@@ -100,9 +114,9 @@ export function Cases({
         all.length ? (
           <>
             <ul className="divide-y">{all.map(row)}</ul>
-            <FormError of={running} />
-            <Button busy={running.pending} onClick={() => running.run()}>
-              {!running.pending && <Play />}
+            {error && <Notice tone="danger">{error.message}</Notice>}
+            <Button busy={running} onClick={() => running || run()}>
+              {!running && <Play />}
               {t("runCases")}
             </Button>
           </>

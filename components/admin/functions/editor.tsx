@@ -105,7 +105,7 @@ function Editor({ start, firstTab }: { start: Stored | null; firstTab: number })
 
   function onStored(): void {
     toast.success(common("saved"));
-    void cases.running.run();
+    cases.run();
   }
 
   function onRolledBack(fn: Stored): void {
