@@ -1,5 +1,6 @@
+import { linearChat } from "../tests/support/chats";
 import { ts } from "../tests/support/world";
-import { ask, button, expect, reply, say, test } from "./support/fixtures";
+import { ask, button, expect, openImported, reply, say, test } from "./support/fixtures";
 
 test("a reply streams, goes on after a reload, stops, and is kept", async ({ world, signedIn }) => {
   const page = await signedIn(world.user);
@@ -80,4 +81,52 @@ test("what is typed while a new chat gets its address stays in the box", async (
   await say(page, "First");
   await page.keyboard.type(" this");
   await expect(page.getByLabel("Message")).toHaveValue("and also this");
+});
+
+test("Enter before the models have come sends the message once they have", async ({ world, signedIn }) => {
+  const page = await signedIn(world.user);
+  await page.clock.install();
+  const held = new Promise((resolve) => page.route("**/api/models", resolve, { times: 1 }));
+  await page.reload();
+  const route = await held;
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await page.getByLabel("Message").fill("Early");
+  await page.keyboard.press("Enter");
+  await route.continue();
+  await expect.poll(() => world.provider.last?.messages).toEqual([{ role: "user", content: "Early" }]);
+});
+
+test("Enter in a chat without a model does not send another chat's draft", async ({ world, signedIn }) => {
+  const page = await signedIn(world.user);
+  await page.getByLabel("Message").fill("Half a thought");
+  await openImported(page, world.user, linearChat("Orphan", ["q", { content: "a", model: "gone" }]));
+  await expect(page.getByText("This chat’s model is not available.")).toBeVisible();
+  await page.getByLabel("Message").fill("Anyone?");
+  await page.keyboard.press("Enter");
+  await page.getByRole("link", { name: "New chat" }).click();
+  await expect(page.getByRole("heading", { name: "alpha" })).toBeVisible();
+  await page.getByLabel("Message").press("End");
+  await page.keyboard.type(", and the rest");
+  await expect(page.getByLabel("Message")).toHaveValue("Half a thought, and the rest");
+  expect(world.provider.calls).toEqual([]);
+});
+
+test("a message that fails after its chat was left goes back to that chat's box alone", async ({
+  world,
+  signedIn,
+}) => {
+  const page = await signedIn(world.user);
+  const box = page.getByLabel("Message");
+  await box.fill("For a new chat");
+  await openImported(page, world.user, linearChat("Left", ["q", "a"]));
+  await expect(page.getByRole("article")).toHaveCount(2);
+  const held = new Promise((resolve) => page.route("**/chats/send", resolve));
+  await box.fill("For this chat");
+  await page.keyboard.press("Enter");
+  await page.getByRole("link", { name: "New chat" }).click();
+  await expect(box).toHaveValue("For a new chat");
+  await (await held).abort();
+  await expect(page.getByText("Sluice could not be reached.")).toBeVisible();
+  await page.goBack();
+  await expect(box).toHaveValue("For this chat");
 });

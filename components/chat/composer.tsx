@@ -1,11 +1,13 @@
 import { ArrowUp, Square } from "lucide-react";
 import { useTranslations } from "next-intl";
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { toast } from "sonner";
 import { isComposing, sendsMessage, useShortcut } from "../keys";
 import { IconButton } from "../ui/button";
-import { setSessionValue, useSessionValue } from "../use-session-value";
+import { readSessionValue, setSessionValue, useSessionValue } from "../use-session-value";
 import { useAttachments } from "./use-attachments";
+
+const WAIT_MS = 3000;
 
 interface Props {
   draftKey: string;
@@ -31,35 +33,37 @@ export function Composer({
   const field = useRef<HTMLTextAreaElement>(null);
   const text = useSessionValue<string>(draftKey) ?? "";
   const attachments = useAttachments(draftKey, text, temporary);
-  /** A message that was sent before the list of models arrived waits for it. */
-  const [phase, setPhase] = useState<"idle" | "waiting" | "sending">("idle");
+  const [sending, setSending] = useState(false);
+  /** The key of a draft that was sent before the list of models arrived, and waits for it. */
+  const [waiting, setWaiting] = useState<string>();
 
   useEffect(() => {
     if (draftKey && matchMedia("(pointer: fine)").matches) field.current?.focus();
   }, [draftKey]);
 
+  const sendWaiting = useEffectEvent(send);
   useEffect(() => {
-    if (phase !== "waiting") return;
-    if (ready) return void send();
-    const timer = setTimeout(() => setPhase("idle"), 3000);
-    return () => clearTimeout(timer);
-  });
+    if (!waiting) return;
+    if (waiting === draftKey && !ready) {
+      const timer = setTimeout(() => setWaiting(undefined), WAIT_MS);
+      return () => clearTimeout(timer);
+    }
+    setWaiting(undefined);
+    if (waiting === draftKey) void sendWaiting();
+  }, [waiting, draftKey, ready]);
 
   async function send(): Promise<void> {
     const message = field.current?.value ?? "";
-    if (phase === "sending" || replying || (!message.trim() && !attachments.ids.length)) return;
+    if (sending || replying || (!message.trim() && !attachments.ids.length)) return;
     if (attachments.unsettled) return void toast.info(t("unsettled"));
-    if (!ready) return setPhase("waiting");
-    setPhase("sending");
+    if (!ready) return setWaiting(draftKey);
+    setSending(true);
     setSessionValue(draftKey, undefined);
     await onSend(message, attachments.ids).then(attachments.clear, (error: Error) => {
       toast.error(error.message);
-      setSessionValue(
-        draftKey,
-        message + (field.current?.value === message ? "" : (field.current?.value ?? "")),
-      );
+      setSessionValue(draftKey, message + (readSessionValue<string>(draftKey) ?? ""));
     });
-    setPhase("idle");
+    setSending(false);
   }
 
   function onKeyDown(event: KeyboardEvent): void {
