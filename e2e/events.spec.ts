@@ -117,3 +117,17 @@ test("a notification shows on a new chat, and events after the turn still arrive
   await page.reload();
   await expect(reply(page)).toContainText("RememberedNow. Later.");
 });
+
+test("a reply shows that it is waited for once its status is hidden", async ({ world, signedIn }) => {
+  await world.filter(
+    "f",
+    onInlet(emits(["status", { description: "Working" }], ["status", { hidden: true }])),
+  );
+  const page = await signedIn(world.user);
+  const next = world.provider.next();
+  await ask(page, "Hi");
+  const call = await next;
+  await page.reload();
+  await expect(reply(page).getByRole("status", { name: "Waiting for the reply" })).toBeVisible();
+  call.say("Done").end();
+});

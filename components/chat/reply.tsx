@@ -44,7 +44,8 @@ export const Reply = memo(function Reply({ message, models, siblings, last }: Pr
     parts.at(-1)?.type !== "text" &&
     parts.at(-1)?.type !== "reasoning" &&
     !parts.some((part) => part.type === "tool" && (part.state === "running" || part.state === "waiting"));
-  const working = statusHistory.some(({ hidden }) => !hidden) && !statusHistory.at(-1)?.done;
+  const status = statusHistory.at(-1);
+  const working = status && !status.hidden && !status.done;
 
   return (
     <Citations sources={message.sources}>
