@@ -73,3 +73,12 @@ test("a Chinese browser gets Chinese, in the server's errors too", async ({ worl
   await expect(reply(page).getByRole("alert")).toHaveText("连接“Scripted”返回了 500：Overloaded重试");
   await expect(page.locator("html")).toHaveAttribute("lang", "zh-CN");
 });
+
+test("a search of the people is still shown after a look at the groups", async ({ world, signedIn }) => {
+  const page = await signedIn(world.admin);
+  await page.goto("/admin/users");
+  await page.getByRole("searchbox").fill("ADMIN@");
+  for (const name of ["Groups", "People"]) await page.getByRole("tab", { name }).click();
+  await expect(page.getByRole("main").getByRole("listitem")).toHaveCount(1);
+  await expect(page.getByRole("searchbox")).toHaveValue("ADMIN@");
+});

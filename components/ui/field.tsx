@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import { ChevronDown, Search } from "lucide-react";
+import { useTranslations } from "next-intl";
 import { type ComponentProps, type ReactNode, useId } from "react";
 
 // Phones zoom in on a field whose text is under 16 px.
@@ -28,7 +29,13 @@ export function Select({ className, ...props }: ComponentProps<"select">): React
   );
 }
 
-export function SearchInput({ label, onChange }: { label: string; onChange(text: string): void }): ReactNode {
+/** Whether one of the texts has what was typed into a `SearchInput`. */
+export function matches(search: string, ...texts: string[]): boolean {
+  return texts.join(" ").toLowerCase().includes(search.trim().toLowerCase());
+}
+
+export function SearchInput({ value, onChange }: { value: string; onChange(text: string): void }): ReactNode {
+  const label = useTranslations("common")("search");
   return (
     <div className="relative">
       <Search className="pointer-events-none absolute top-2.5 left-3 size-4 text-muted-foreground" />
@@ -37,7 +44,8 @@ export function SearchInput({ label, onChange }: { label: string; onChange(text:
         aria-label={label}
         placeholder={label}
         className="pl-9"
-        onChange={(event) => onChange(event.target.value.trim().toLowerCase())}
+        value={value}
+        onChange={({ target }) => onChange(target.value)}
       />
     </div>
   );

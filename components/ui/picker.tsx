@@ -1,6 +1,6 @@
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { Checkbox, SearchInput } from "./field";
+import { Checkbox, matches, SearchInput } from "./field";
 
 /** A longer list gets a search field. */
 const SHORT_LIST = 8;
@@ -19,10 +19,10 @@ export function Picker<T extends { id: string; name: string; detail: string }>({
 }: Props<T>): ReactNode {
   const t = useTranslations("common");
   const [search, setSearch] = useState("");
-  const found = options.filter(({ name, detail }) => `${name} ${detail}`.toLowerCase().includes(search));
+  const found = options.filter(({ name, detail }) => matches(search, name, detail));
   return (
     <div className="space-y-2">
-      {options.length > SHORT_LIST && <SearchInput label={t("search")} onChange={setSearch} />}
+      {options.length > SHORT_LIST && <SearchInput value={search} onChange={setSearch} />}
       <div className="max-h-64 space-y-2 overflow-y-auto p-1">
         {!found.length && <p className="text-muted-foreground">{t("noMatch")}</p>}
         {found.map((option) => (

@@ -14,7 +14,7 @@ import { Badge } from "../../ui/badge";
 import { Button, IconButton, LinkButton } from "../../ui/button";
 import { DeleteDialog } from "../../ui/dialog";
 import { Empty } from "../../ui/empty";
-import { SearchInput, Select } from "../../ui/field";
+import { matches, SearchInput, Select } from "../../ui/field";
 import { Loaded } from "../../ui/loaded";
 import { MenuItem, RowMenu } from "../../ui/menu";
 import { FunctionIcon } from "../../ui/picture";
@@ -181,7 +181,7 @@ export function FunctionList({ below }: { below?: ReactNode }): ReactNode {
           functions.length ? (
             <>
               <div className="flex gap-2 *:first:flex-1">
-                <SearchInput label={common("search")} onChange={setSearch} />
+                <SearchInput value={search} onChange={setSearch} />
                 {filters && (
                   <Select
                     aria-label={t("type")}
@@ -200,7 +200,7 @@ export function FunctionList({ below }: { below?: ReactNode }): ReactNode {
               <Rows>
                 {functions
                   .filter((fn) => !type || fn.type === type)
-                  .filter((fn) => `${fn.name} ${fn.id} ${fn.description}`.toLowerCase().includes(search))
+                  .filter((fn) => matches(search, fn.name, fn.id, fn.description))
                   .map(row)}
               </Rows>
             </>

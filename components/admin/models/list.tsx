@@ -14,7 +14,7 @@ import { api } from "../../api";
 import { Badge } from "../../ui/badge";
 import { Button, LinkButton } from "../../ui/button";
 import { ConfirmDialog } from "../../ui/dialog";
-import { SearchInput } from "../../ui/field";
+import { matches, SearchInput } from "../../ui/field";
 import { Loaded } from "../../ui/loaded";
 import { MenuItem, RowMenu } from "../../ui/menu";
 import { Notice } from "../../ui/notice";
@@ -131,13 +131,11 @@ export function ModelList(): ReactNode {
   const custom = deleting?.record?.base_model_id;
   return (
     <Page title={t("title")} text={t("text")} buttons={buttons}>
-      <SearchInput label={common("search")} onChange={setSearch} />
+      <SearchInput value={search} onChange={setSearch} />
       <Loaded from={list}>
         {(models) =>
           models.length ? (
-            <Rows>
-              {models.filter(({ id, name }) => `${name} ${id}`.toLowerCase().includes(search)).map(row)}
-            </Rows>
+            <Rows>{models.filter(({ id, name }) => matches(search, name, id)).map(row)}</Rows>
           ) : (
             <Notice>{t("empty")}</Notice>
           )

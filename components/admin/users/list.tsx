@@ -9,7 +9,7 @@ import { useShell } from "../../shell/context";
 import { Badge } from "../../ui/badge";
 import { Button } from "../../ui/button";
 import { DeleteDialog } from "../../ui/dialog";
-import { SearchInput } from "../../ui/field";
+import { matches, SearchInput } from "../../ui/field";
 import { Loaded } from "../../ui/loaded";
 import { MenuItem, RowMenu } from "../../ui/menu";
 import { Tabs } from "../../ui/tabs";
@@ -67,10 +67,10 @@ export function UserList(): ReactNode {
 
   const people = (users: User[]): ReactNode => (
     <>
-      <SearchInput label={t("common.search")} onChange={setSearch} />
+      <SearchInput value={search} onChange={setSearch} />
       <Rows>
         {users
-          .filter(({ name, email }) => `${name} ${email}`.toLowerCase().includes(search))
+          .filter(({ name, email }) => matches(search, name, email))
           .sort((a, b) => Number(b.role === "pending") - Number(a.role === "pending"))
           .map(row)}
       </Rows>
