@@ -1,4 +1,4 @@
-import { LANGUAGES } from "../tests/support/world";
+import { LANGUAGES, ts, tsAction } from "../tests/support/world";
 import { button, expect, pickModel, reply, say, test } from "./support/fixtures";
 
 for (const language of LANGUAGES) {
@@ -41,3 +41,11 @@ for (const language of LANGUAGES) {
     await expect(reply(page).getByRole("blockquote")).toHaveText("Too loud");
   });
 }
+
+test("a global action is not counted among a model's filters", async ({ world, signedIn }) => {
+  await world.filter("guard", ts("inlet() {}"));
+  await world.filter("note", tsAction("action() {}"));
+  const page = await signedIn(world.admin);
+  await page.goto("/admin/models");
+  await expect(page.getByText(/^\d filters?$/)).toHaveText(["1 filter", "1 filter"]);
+});

@@ -42,7 +42,8 @@ export function ModelList(): ReactNode {
     const query = encodeURIComponent(id);
     const base = record?.base_model_id;
     const count = functions.filter(
-      (fn) => fn.is_active && (fn.is_global || record?.meta.filterIds?.includes(fn.id)),
+      (fn) =>
+        fn.type === "filter" && fn.is_active && (fn.is_global || record?.meta.filterIds?.includes(fn.id)),
     ).length;
     const badges = (
       <>
