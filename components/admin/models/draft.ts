@@ -25,12 +25,16 @@ export interface Draft {
   grants: Grant[];
 }
 
+/** Text is shown in quotes if it would read as JSON, or if a field of one line would lose some of it. */
+function show(value: unknown): string {
+  const plain =
+    typeof value === "string" && tryParse(value) === undefined && value.trim() && !/[\r\n]/.test(value);
+  return plain ? value : JSON.stringify(value);
+}
+
 export function toDraft(model: ModelOverview | undefined): Draft {
   const { params = {}, meta = {}, access_grants = [EVERYONE], base_model_id = null } = model?.record ?? {};
   const custom = isObject(params.custom_params) ? params.custom_params : {};
-  // Text that would read as another JSON value is shown in quotes.
-  const show = (value: unknown): string =>
-    typeof value === "string" && tryParse(value) === undefined ? value : JSON.stringify(value);
   return {
     version: model?.record?.version ?? 0,
     legacy: params.function_calling === "legacy",
@@ -44,8 +48,9 @@ export function toDraft(model: ModelOverview | undefined): Draft {
       ...Object.entries(omit(params, ["system", "custom_params", "function_calling", ...ALL_NUMBERS]))
         .filter(([, value]) => value !== null)
         .map(([name, value]): Pair => [name, show(value)]),
+      // Open WebUI keeps these as typed, and reads them as JSON later.
       ...Object.entries(custom).map(
-        ([name, value]): Pair => [name, typeof value === "string" ? value : show(value)],
+        ([name, value]): Pair => [name, show(typeof value === "string" ? (tryParse(value) ?? value) : value)],
       ),
     ],
     grants: access_grants,
