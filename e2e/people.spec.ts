@@ -1,4 +1,5 @@
 import { PASSWORD } from "../tests/support/client";
+import { ts } from "../tests/support/world";
 import { button, expect, fromAccountMenu, modelPicker, reply, say, test } from "./support/fixtures";
 
 test("an admin adds a person, gives their group a model, resets their password and deletes them", async ({
@@ -81,4 +82,44 @@ test("a search of the people is still shown after a look at the groups", async (
   for (const name of ["Groups", "People"]) await page.getByRole("tab", { name }).click();
   await expect(page.getByRole("main").getByRole("listitem")).toHaveCount(1);
   await expect(page.getByRole("searchbox")).toHaveValue("ADMIN@");
+});
+
+test("a refused upload or import, and a log's times, are in the chosen language", async ({
+  world,
+  signedIn,
+}) => {
+  const content = ts(`valves: z.object({ limit: z.number().default(1) }), inlet() { console.log("Ran"); }`);
+  await world.filter("taken", content);
+  await world.user.complete();
+  const page = await signedIn(world.admin, { locale: "en-US" });
+  await fromAccountMenu(page, "Admin", "Settings");
+  await page.getByLabel("Language").selectOption("zh-CN");
+  await expect(modelPicker(page)).toHaveAccessibleName("模型");
+  await expect(modelPicker(page)).toHaveText("alpha");
+  const pick = (name: string, text: string) =>
+    page
+      .locator("input[type=file]")
+      .setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+
+  const detail = "The server's disk is full, so this could not be saved.";
+  await page.route("**/api/v1/files?*", (route) => route.fulfill({ status: 507, json: { detail } }));
+  await pick("a.txt", "Notes");
+  await expect.soft(page.getByRole("main").getByRole("alert")).toContainText("磁盘");
+
+  await page.goto("/admin/functions");
+  await button(page, "taken的更多操作").click();
+  await page.getByRole("menuitem", { name: "日志" }).click();
+  await expect.soft(page.getByRole("log")).toHaveText(/^\d+:\d\d:\d\dRan$/);
+  await page.keyboard.press("Escape");
+
+  await pick(
+    "two.json",
+    JSON.stringify([
+      { id: "taken", content },
+      { id: "odd", content, valves: { limit: "x" } },
+    ]),
+  );
+  await button(page, "导入 2 项").click();
+  await expect.soft(page.getByText(/^odd: /)).toContainText("配置项");
+  await expect(page.getByRole("dialog").getByRole("alert").first()).toHaveText(/^\p{Script=Han}/u);
 });

@@ -47,7 +47,9 @@ export function useUploads(place = ""): {
     request.onerror = () => patch({ error: t("failed") });
     request.onload = async () => {
       if (request.status !== 200)
-        return patch({ error: isObject(request.response) ? String(request.response.detail) : t("failed") });
+        return patch({
+          error: isObject(request.response) ? inUserLanguage(String(request.response.detail)) : t("failed"),
+        });
       const stored: FileRecord = request.response;
       try {
         if (stored.data.error) throw new Error(stored.data.error);

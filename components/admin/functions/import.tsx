@@ -3,7 +3,8 @@ import type { ReactNode } from "react";
 import { toast } from "sonner";
 import type { ImportFile } from "@/lib/core/import-file";
 import type { Imported, ImportedFunction } from "@/lib/functions/transfer";
-import { api } from "../../api";
+import { ApiError, api } from "../../api";
+import { inUserLanguage } from "../../server-text";
 import { TextField } from "../../ui/field";
 import { ImportDialog } from "../import-dialog";
 import { CodeEditor } from "./code-editor";
@@ -24,9 +25,12 @@ export function ImportFunctions({ file, taken, onImported, onClose }: Props): Re
 
   async function importOne(item: ImportedFunction): Promise<void> {
     const { items, problems } = await api<ImportFile<Imported>>(`/api/v1/${kind}/import`, { [kind]: [item] });
-    if (problems[0]) throw new Error(problems[0].message);
+    if (problems[0]) throw new ApiError(problems[0].message);
     if (items[0]?.warning)
-      toast.warning(`${item.name}: ${items[0].warning}`, { duration: Infinity, closeButton: true });
+      toast.warning(`${item.name}: ${inUserLanguage(items[0].warning)}`, {
+        duration: Infinity,
+        closeButton: true,
+      });
     await onImported();
   }
 

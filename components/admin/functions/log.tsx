@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { useTranslations } from "next-intl";
+import { useLocale, useTranslations } from "next-intl";
 import type { ReactNode } from "react";
 import useSWR from "swr";
 import type { LogLine } from "@/lib/hosts/log";
@@ -9,6 +9,7 @@ import { Loaded } from "../../ui/loaded";
 
 export function LogDialog({ fn, onClose }: { fn: { id: string; name: string }; onClose(): void }): ReactNode {
   const t = useTranslations("functions");
+  const locale = useLocale();
   const log = useSWR<LogLine[]>(functionPath(fn.id, "/log"), { refreshInterval: 2000 });
   return (
     <Dialog wide title={t("logOf", { name: fn.name })} description={t("logText")} onClose={onClose}>
@@ -27,7 +28,7 @@ export function LogDialog({ fn, onClose }: { fn: { id: string; name: string }; o
                 // biome-ignore lint/suspicious/noArrayIndexKey: lines hold no state
                 <div key={i} className="flex gap-3">
                   <time className="shrink-0 text-muted-foreground">
-                    {new Date(time).toLocaleTimeString()}
+                    {new Date(time).toLocaleTimeString(locale)}
                   </time>
                   <span
                     className={clsx("wrap-anywhere whitespace-pre-wrap", level === "error" && "text-danger")}
