@@ -27,6 +27,10 @@ export function isMac(): boolean {
   return /Mac|iPhone|iPad/.test(navigator.userAgent);
 }
 
+export function isDialogOpen(): boolean {
+  return document.querySelector("[role=dialog]") !== null;
+}
+
 /** Calls `act` on a shortcut, unless something else has used the key or a dialog is open. */
 export function useShortcut(name: keyof typeof SHORTCUTS, act: () => void): void {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
@@ -39,7 +43,7 @@ export function useShortcut(name: keyof typeof SHORTCUTS, act: () => void): void
       key,
     ];
     if (pressed.filter(Boolean).join("+").toLowerCase() !== SHORTCUTS[name].toLowerCase()) return;
-    if (defaultPrevented || isComposing(event) || document.querySelector("[role=dialog]")) return;
+    if (defaultPrevented || isComposing(event) || isDialogOpen()) return;
     event.preventDefault();
     act();
   });

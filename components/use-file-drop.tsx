@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { isDialogOpen } from "./keys";
 import { useFilePicker } from "./use-file-picker";
 
 interface Options {
@@ -8,14 +9,16 @@ interface Options {
   onFiles(files: File[]): void;
 }
 
-/** Files from the picker, which `open` shows, or dropped anywhere on the page. `elements` must be rendered. */
+/** Files from the picker, which `open` shows, or dropped on the page while no dialog covers it. `elements` must be rendered. */
 export function useFileDrop({ accept, hint, onFiles }: Options): { open(): void; elements: ReactNode } {
   const picker = useFilePicker({ accept, multiple: true, onFiles });
   const [dragging, setDragging] = useState(false);
 
   const onDrag = useEffectEvent((event: DragEvent) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
+    // Left alone, the browser would open the file in place of the page.
     event.preventDefault();
+    if (isDialogOpen()) return setDragging(false);
     setDragging(event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null));
     if (event.type === "drop") onFiles([...event.dataTransfer.files]);
   });

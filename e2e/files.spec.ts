@@ -1,5 +1,5 @@
 import { PNG, pdf } from "../tests/support/documents";
-import { button, expect, reply, say, test } from "./support/fixtures";
+import { button, drop, expect, fromAccountMenu, reply, say, test, transferOf } from "./support/fixtures";
 
 test("files are attached by button, drop and paste, and a mark opens its passage", async ({
   world,
@@ -18,24 +18,13 @@ test("files are attached by button, drop and paste, and a mark opens its passage
   await expect(attachments.getByRole("alert")).toContainText("may be a scan");
   await button(page, "Remove scan.pdf").click();
 
-  const transfer = (name: string, bytes: number[]) =>
-    page.evaluateHandle(
-      ([name, bytes]) => {
-        const data = new DataTransfer();
-        data.items.add(new File([new Uint8Array(bytes)], name));
-        return data;
-      },
-      [name, bytes],
-    );
-  await page.dispatchEvent("main", "drop", {
-    dataTransfer: await transfer("notes.md", [...Buffer.from("Dropped notes")]),
-  });
+  await drop(page, "notes.md", "Dropped notes");
   await page
     .getByLabel("Message")
     .evaluate(
       (box, clipboardData) =>
         box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true })),
-      await transfer("photo.png", [...PNG]),
+      await transferOf(page, "photo.png", PNG),
     );
   await expect(attachments.getByRole("listitem")).toHaveCount(3);
   await expect(attachments.getByRole("status")).toHaveCount(0);
@@ -115,4 +104,24 @@ test("a draft comes along into a temporary chat, and an edit can take a file off
   await button(page, "Remove a.txt").click();
   await page.getByRole("article").getByRole("textbox").press("Enter");
   await expect.poll(() => world.provider.last.messages).toEqual([{ role: "user", content: "Read this" }]);
+});
+
+test("a file dropped on a dialog is not attached to the message behind it", async ({ world, signedIn }) => {
+  const page = await signedIn(await world.addUser("dropper"));
+  await fromAccountMenu(page, "dropper", "Settings");
+  await page.getByRole("tab", { name: "Chats" }).click();
+  await drop(page, "chats.json", "[]");
+  await button(page, "Close").click();
+  await drop(page, "notes.md", "Notes");
+  await expect(page.getByRole("list", { name: "Attachments" })).toHaveText("notes.md");
+});
+
+test("a hidden sidebar can be opened from the knowledge page", async ({ world, signedIn }) => {
+  const page = await signedIn(world.user);
+  await page.getByRole("link", { name: "Knowledge" }).click();
+  await expect(button(page, "New collection")).toBeVisible();
+  await button(page, "Close the sidebar").click();
+  await expect(button(page, "Open the sidebar")).toBeVisible();
+  await button(page, "Open the sidebar").click();
+  await expect(page.getByRole("link", { name: "New chat" })).toBeVisible();
 });

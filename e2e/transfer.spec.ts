@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { FUNCTIONS, ts } from "../tests/support/world";
-import { button, expect, test } from "./support/fixtures";
+import { button, drop, expect, test } from "./support/fixtures";
 
 const source = ts(
   `  title: "Tagger",\n  valves: z.object({ tag: z.string().default("a"), token: secret().default("") }),`,
@@ -60,15 +60,7 @@ test("a dropped source file is shown, and imports under a free id", async ({ wor
   const page = await signedIn(world.admin);
   await page.goto("/admin/functions");
   await expect(page.getByRole("switch")).toBeVisible();
-  const dataTransfer = await page.evaluateHandle(
-    (text) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([text], "My Tagger.ts"));
-      return transfer;
-    },
-    `\uFEFF\`\`\`ts\n${source}\`\`\`\n`.replaceAll("\n", "\r\n"),
-  );
-  await page.dispatchEvent("main", "drop", { dataTransfer });
+  await drop(page, "My Tagger.ts", `\uFEFF\`\`\`ts\n${source}\`\`\`\n`.replaceAll("\n", "\r\n"));
   await expect(page.getByLabel("ID", { exact: true })).toHaveAccessibleDescription(/has this ID already/);
   await page.getByLabel("ID", { exact: true }).fill("second");
   await button(page, "Import 1 item").click();

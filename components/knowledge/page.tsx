@@ -19,9 +19,10 @@ import { KnowledgeDialog } from "./dialog";
 
 export function KnowledgePage(): ReactNode {
   const id = useQuery().get("id");
+  const { sidebarHidden } = useShell();
   return (
     <>
-      <div className="md:hidden">
+      <div className={sidebarHidden ? "" : "md:hidden"}>
         <TopBar>{null}</TopBar>
       </div>
       <div className="relative min-h-0 flex-1 overflow-y-auto md:pt-4">

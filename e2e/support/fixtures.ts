@@ -80,3 +80,19 @@ export async function openImported(page: Page, client: Client, chat: object) {
   await client.call("/api/v1/chats/import", { ...chat, updated_at: Date.now() });
   await page.goto(`/c/${(await client.call("/api/v1/chats"))[0].id}`);
 }
+
+/** A file as a drop or a paste carries it. */
+export function transferOf(page: Page, name: string, content: string | Uint8Array) {
+  return page.evaluateHandle(
+    ({ name, bytes }) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([new Uint8Array(bytes)], name));
+      return transfer;
+    },
+    { name, bytes: [...Buffer.from(content)] },
+  );
+}
+
+export async function drop(page: Page, name: string, text: string) {
+  await page.dispatchEvent("main", "drop", { dataTransfer: await transferOf(page, name, text) });
+}
