@@ -133,3 +133,16 @@ test("a chat keeps its own prompt and parameters", async ({ world, signedIn }) =
   await say(page, "Three");
   expect(world.provider.last.messages).toHaveLength(1);
 });
+
+test("each chat is named when a proxy refuses an import for its size", async ({ world, signedIn }) => {
+  const page = await signedIn(await world.addUser("proxied"));
+  await page.route("**/chats/import", (route) => route.fulfill({ status: 413 }));
+  await fromAccountMenu(page, "proxied", "Settings");
+  await page.getByRole("tab", { name: "Chats" }).click();
+  const buffer = Buffer.from(JSON.stringify(["One", "Two"].map((title) => linearChat(title, ["q", "a"]))));
+  const dialog = page.getByRole("dialog");
+  await dialog
+    .locator("[type=file]")
+    .setInputFiles({ name: "chats.json", mimeType: "application/json", buffer });
+  await expect(dialog).toContainText(/2 could not be read\.One is left out.*Two is left out/);
+});

@@ -48,8 +48,9 @@ export function ChatData(): ReactNode {
     for (const chats of batchesOf(items)) {
       const { count, problems } = await api<Outcome>("/api/v1/chats/import", { chats }).catch((error) => {
         if (error.status !== 413) throw error;
-        const name = String(isObject(chats[0]) ? chats[0].title : "");
-        return { count: 0, problems: [{ name, message: error.message }] };
+        // A proxy may allow less than Sluice does, and refuse a piece that has many chats.
+        const names = chats.map((chat) => String((isObject(chat) && chat.title) || t("untitled")));
+        return { count: 0, problems: names.map((name) => ({ name, message: error.message })) };
       });
       total = { count: total.count + count, problems: [...total.problems, ...problems] };
       setOutcome(total);
