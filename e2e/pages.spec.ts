@@ -5,7 +5,8 @@ import { createTranslator } from "next-intl";
 import en from "../messages/en.json" with { type: "json" };
 import zh from "../messages/zh-CN.json" with { type: "json" };
 import { linearChat } from "../tests/support/chats";
-import { ts, tsTools } from "../tests/support/world";
+import { PASSWORD } from "../tests/support/client";
+import { ts, tsTools, World } from "../tests/support/world";
 import { ask, button, expect, modelPicker, say, test } from "./support/fixtures";
 import { EVERY_VALVE, LASTING_EVENTS } from "./support/samples";
 
@@ -213,6 +214,52 @@ for (const [width, colorScheme, locale] of [
     await check("login");
   });
 }
+
+test("every page of a new installation, while it has nothing to list", async ({ page }) => {
+  test.slow();
+  const world = await new World().startEmpty();
+  try {
+    const { url } = world.server;
+    await page.request.post(`${url}/api/v1/auths/signup`, {
+      data: { name: "Admin", email: "admin@example.com", password: PASSWORD },
+    });
+    async function check(name: string, text: string) {
+      await expect(page.getByText(text).first()).toBeVisible();
+      for (const [width, colorScheme] of [
+        [1440, "dark"],
+        [390, "light"],
+      ] as const) {
+        await page.setViewportSize({ width, height: 900 });
+        await page.emulateMedia({ colorScheme });
+        await expect(page.locator("html")).toContainClass(colorScheme);
+        await page.getByText(text).first().scrollIntoViewIfNeeded();
+        await checkPage(page, `empty-${name}-${width}-${colorScheme}`);
+      }
+    }
+    for (const [path, text] of [
+      ["knowledge", en.knowledge.emptyTitle],
+      ["admin/connections", en.connections.emptyTitle],
+      ["admin/functions", en.functions.emptyTitle],
+      ["admin/tools", en.tools.emptyTitle],
+      ["admin/traces", en.traces.none],
+      ["admin/audit", en.audit.none],
+    ]) {
+      await page.goto(`${url}/${path}`);
+      await check(path.replace("admin/", ""), text);
+    }
+    await page.goto(`${url}/admin/functions/create`);
+    for (const [tab, text] of [
+      ["try", "safe"],
+      ["cases", "noCases"],
+      ["revisions", "noRevisions"],
+    ]) {
+      await page.getByRole("tab", { name: en.workbench[tab] }).click();
+      await check(tab, en.workbench[text]);
+    }
+  } finally {
+    await world.stop();
+  }
+});
 
 async function checkPage(page: Page, name: string) {
   if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png` });

@@ -183,3 +183,22 @@ test("a save runs the cases, also while they still run on the save before it", a
   await button(page, "Save").click();
   await expect(page.getByRole("figure", { name: "Changes" })).toContainText("third");
 });
+
+test("older traces and changes come as their lists are scrolled", async ({ world, signedIn }) => {
+  await world.filter("f", ts(`inlet() { throw new Error("No."); }`));
+  for (let i = 0; i < 60; i++) {
+    await world.model(`paged-${i}`, { base_model_id: "alpha" });
+    await world.user.complete({ model: `paged-${i}` });
+  }
+  await expect.poll(async () => (await world.admin.call("/api/v1/traces"))[0]?.model).toBe("paged-59");
+  const page = await signedIn(world.admin);
+  const rows = page.getByRole("main").getByRole("listitem").filter({ hasText: "paged-" });
+  for (const list of ["traces", "audit"]) {
+    await page.goto(`/admin/${list}`);
+    await expect(rows).toHaveCount(50);
+    await rows.last().hover();
+    await page.mouse.wheel(0, 500);
+    await expect(rows).toHaveCount(60);
+    await expect(rows.last()).toContainText("paged-0");
+  }
+});
