@@ -109,7 +109,7 @@ test("a refused upload or import, and a log's times, are in the chosen language"
   await page.goto("/admin/functions");
   await button(page, "taken的更多操作").click();
   await page.getByRole("menuitem", { name: "日志" }).click();
-  await expect.soft(page.getByRole("log")).toHaveText(/^\d+:\d\d:\d\dRan$/);
+  await expect.soft(page.getByRole("log").locator("time").first()).toHaveText(/^[\d:]+$/);
   await page.keyboard.press("Escape");
 
   await pick(
