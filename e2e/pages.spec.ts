@@ -160,6 +160,7 @@ for (const [width, colorScheme, locale] of [
     ]) {
       await page.goto(`/admin/${path}`);
       await expect(page.getByRole("main").getByText(ready).first()).toBeVisible();
+      await expect(page.getByRole("main").locator("[aria-current=page]")).toBeInViewport({ ratio: 0.9 });
       await check(name);
     }
     await checkOpened("connection", button(page, t("connections.add")));

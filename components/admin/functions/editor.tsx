@@ -209,7 +209,7 @@ function Editor({ start, firstTab }: { start: Stored | null; firstTab: number })
       )}
       {created && saved && <NextStep fn={saved} onChange={setSaved} />}
       <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
-        <div className="min-w-0 space-y-3 lg:sticky lg:top-16">
+        <div className="flex h-[max(30rem,calc(100dvh-9.75rem))] min-w-0 flex-col gap-3 lg:sticky lg:top-16">
           <Notice tone="warning">{t("runsOnServer")}</Notice>
           <CodeEditor
             label={t("source")}
@@ -219,7 +219,7 @@ function Editor({ start, firstTab }: { start: Stored | null; firstTab: number })
               setDraft((latest) => ({ ...latest, content, language: languageOf(content) ?? latest.language }))
             }
             mark={mark}
-            className="h-[max(22rem,calc(100dvh-15rem))]"
+            className="min-h-0 flex-1"
           />
           <p className="text-muted-foreground text-xs">{t("editorKeys")}</p>
         </div>
