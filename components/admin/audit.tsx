@@ -29,13 +29,16 @@ export function AuditList(): ReactNode {
 
   return (
     <Page title={t("title")} text={t("text")}>
-      <PagedRows
-        pages={pages}
-        perPage={AUDIT_PER_PAGE}
-        row={row}
-        empty={<Empty icon={<History />} title={t("none")} text={t("noneText")} />}
-        older={t("older")}
-      />
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: its rows have no controls, and the keyboard must be able to scroll them */}
+      <div tabIndex={0} className="space-y-4 rounded-xl">
+        <PagedRows
+          pages={pages}
+          perPage={AUDIT_PER_PAGE}
+          row={row}
+          empty={<Empty icon={<History />} title={t("none")} text={t("noneText")} />}
+          older={t("older")}
+        />
+      </div>
     </Page>
   );
 }

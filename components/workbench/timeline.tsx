@@ -12,7 +12,7 @@ import { Diff, Text } from "./diff";
 const TONES = { changed: "primary", refused: "warning", failed: "danger" } as const;
 
 export function duration(ms: number): string {
-  return ms < 1000 ? `${ms.toFixed(ms < 10 ? 1 : 0)} ms` : `${(ms / 1000).toFixed(2)} s`;
+  return ms < 1000 ? `${ms.toFixed(ms < 10 ? 1 : 0)}\u00a0ms` : `${(ms / 1000).toFixed(2)}\u00a0s`;
 }
 
 export function OutcomeBadge({ outcome }: { outcome: Outcome }): ReactNode {
