@@ -1,6 +1,8 @@
 import { useMemo, useSyncExternalStore } from "react";
 import { tryParse } from "@/lib/core/json";
 
+const OWNER = "sluice:owner";
+
 const listeners = new Set<() => void>();
 /** Values that the browser would not store, such as a very long draft. They last until a reload. */
 const overflow = new Map<string, string>();
@@ -38,4 +40,11 @@ export function readSessionValue<T>(key: string): T | undefined {
 export function moveSessionValue(from: string, to: string): void {
   setSessionValue(to, readSessionValue(from));
   setSessionValue(from, undefined);
+}
+
+/** Drafts outlast a session that has expired, but only for the person who wrote them. */
+export function claimSessionValues(userId: string): void {
+  if (typeof sessionStorage === "undefined" || sessionStorage.getItem(OWNER) === userId) return;
+  sessionStorage.clear();
+  sessionStorage.setItem(OWNER, userId);
 }

@@ -29,6 +29,9 @@ test("from an empty server to a filter that changes a chat and an API call", asy
   await page.getByLabel("URL").fill(provider.url);
   await button(page, "Test").click();
   await expect(page.getByText("It works, and offers 2 models.")).toBeVisible();
+  await page.getByLabel("URL").fill(`${provider.url}/other`);
+  await expect(page.getByText("It works")).toHaveCount(0);
+  await page.getByLabel("URL").fill(provider.url);
   await button(page, "Save").click();
   await expect(page.getByRole("switch", { name: "Ollama" })).toBeChecked();
 

@@ -123,3 +123,24 @@ test("a refused upload or import, and a log's times, are in the chosen language"
   await expect.soft(page.getByText(/^odd: /)).toContainText("配置项");
   await expect(page.getByRole("dialog").getByRole("alert").first()).toHaveText(/^\p{Script=Han}/u);
 });
+
+test("a draft outlasts its session, but is not shown to the next person at the tab", async ({
+  world,
+  signedIn,
+}) => {
+  const page = await signedIn(world.user);
+  const box = page.getByLabel("Message", { exact: true });
+  async function comeBackAs({ token }: { token: string }) {
+    await page.context().clearCookies();
+    await page.reload();
+    await expect(page).toHaveURL(/login/);
+    await page.context().addCookies([{ name: "token", value: token, url: world.server.url }]);
+    await page.goto("/");
+    await expect(modelPicker(page)).toHaveText("alpha");
+  }
+  await box.fill("Not sent yet");
+  await comeBackAs(world.user);
+  await expect(box).toHaveValue("Not sent yet");
+  await comeBackAs(world.admin);
+  await expect(box).toHaveValue("");
+});

@@ -12,17 +12,20 @@ import { Secret } from "../valves/control";
 
 type Testable = Action<[FormData | "test"]> & { testing: boolean; verdict: string | undefined };
 
-/** Submitting saves. `test` gives what to say of a server that works. */
-export function useTestable({ test, save }: { test(): Promise<string>; save(): Promise<unknown> }): Testable {
+/** Submitting saves. `test` gives what to say of a server that works, which holds until `draft` changes. */
+export function useTestable(
+  draft: object,
+  { test, save }: { test(): Promise<string>; save(): Promise<unknown> },
+): Testable {
   const [testing, setTesting] = useState(false);
-  const [verdict, setVerdict] = useState<string>();
+  const [verdict, setVerdict] = useState<{ of: object; text: string }>();
   const action = useAction(async (what: FormData | "test") => {
     setTesting(what === "test");
     setVerdict(undefined);
-    if (what === "test") setVerdict(await test());
+    if (what === "test") setVerdict({ of: draft, text: await test() });
     else await save();
   });
-  return { ...action, testing, verdict };
+  return { ...action, testing, verdict: verdict?.of === draft ? verdict.text : undefined };
 }
 
 export function TestButtons({ action, shown }: { action: Testable; shown: string[] }): ReactNode {

@@ -8,6 +8,7 @@ import { type ReactNode, useMemo, useState } from "react";
 import type { User } from "@/lib/sdk/types";
 import { useShortcut } from "../keys";
 import { Dialog } from "../ui/dialog";
+import { claimSessionValues } from "../use-session-value";
 import { ChatList } from "./chat-list";
 import { ShellContext, type ShellDialog } from "./context";
 import Search from "./search";
@@ -19,6 +20,8 @@ const Settings = dynamic(() => import("../account/settings"), { ssr: false });
 export function Shell({ user, children }: { user: User; children: ReactNode }): ReactNode {
   const t = useTranslations("sidebar");
   const router = useRouter();
+  // Not an effect: those of the pages inside would run first, and read the last person's drafts.
+  useState(() => claimSessionValues(user.id));
   const [drawer, setDrawer] = useState(false);
   const [sidebarHidden, setSidebarHidden] = useState(false);
   const [dialog, setDialog] = useState<ShellDialog>();

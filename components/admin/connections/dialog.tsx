@@ -47,7 +47,7 @@ export function ConnectionDialog({ connection, onSaved, onClose }: Props): React
   const { id } = connection;
   const [draft, setDraft] = useState(() => toDraft(connection));
   const set = (fields: Partial<Draft>): void => setDraft({ ...draft, ...fields });
-  const action = useTestable({
+  const action = useTestable(draft, {
     async test() {
       const { models } = await api<{ models: string[] }>("/api/v1/connections/test", {
         ...toForm(draft),

@@ -208,7 +208,7 @@ function Editor({ start, firstTab }: { start: Stored | null; firstTab: number })
         </Notice>
       )}
       {created && saved && <NextStep fn={saved} onChange={setSaved} />}
-      <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
+      <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,3fr)_minmax(21rem,2fr)]">
         <div className="flex h-[max(30rem,calc(100dvh-9.75rem))] min-w-0 flex-col gap-3 lg:sticky lg:top-16">
           <Notice tone="warning">{t("runsOnServer")}</Notice>
           <CodeEditor

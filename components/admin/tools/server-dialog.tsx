@@ -56,7 +56,7 @@ export function ServerDialog({ server, onSaved, onClose }: Props): ReactNode {
     timeout: Number(draft.timeout),
   };
 
-  const action = useTestable({
+  const action = useTestable(draft, {
     async test() {
       const found = await api<{ tools: { name: string }[] }>(`${SERVERS}/test`, form);
       setTools(found.tools);
