@@ -1,4 +1,4 @@
-import type { ReactNode, Ref } from "react";
+import { type ReactNode, type Ref, useEffect, useState } from "react";
 import type { Action } from "../use-action";
 import { Notice } from "./notice";
 
@@ -11,6 +11,9 @@ interface Props {
 
 /** The server checks the values, so that each rule is written once. */
 export function Form({ action, className = "space-y-4", ref, children }: Props): ReactNode {
+  const [submitted, setSubmitted] = useState<{ form: HTMLFormElement }>();
+  // As an effect, it comes after the errors have been drawn.
+  useEffect(() => submitted?.form.querySelector<HTMLElement>("[aria-invalid=true]")?.focus(), [submitted]);
   return (
     <form
       ref={ref}
@@ -23,7 +26,7 @@ export function Form({ action, className = "space-y-4", ref, children }: Props):
         event.stopPropagation();
         const form = event.currentTarget;
         await action.run(new FormData(form));
-        requestAnimationFrame(() => form.querySelector<HTMLElement>("[aria-invalid=true]")?.focus());
+        setSubmitted({ form });
       }}
     >
       {children}
