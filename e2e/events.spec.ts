@@ -69,7 +69,7 @@ test("questions return their answers, also after a reload", async ({ world, sign
     ];`),
   );
   const page = await signedIn(world.user);
-  await page.getByLabel("Message").fill("Hi");
+  await page.getByLabel("Message", { exact: true }).fill("Hi");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("dialog", { name: "Go on?" })).toContainText("It costs <i>money</i>.");
   // Whoever is typing must not answer it by accident.

@@ -20,7 +20,7 @@ test("files are attached by button, drop and paste, and a mark opens its passage
 
   await drop(page, "notes.md", "Dropped notes");
   await page
-    .getByLabel("Message")
+    .getByLabel("Message", { exact: true })
     .evaluate(
       (box, clipboardData) =>
         box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true })),
@@ -61,10 +61,10 @@ test("a collection is made, filled, shared, picked with # and attached to a mode
   await expect(admin.getByRole("link", { name: "trains.txt" })).toBeVisible();
 
   const page = await signedIn(world.user);
-  await page.getByLabel("Message").pressSequentially("#tra");
+  await page.getByLabel("Message", { exact: true }).pressSequentially("#tra");
   await expect(page.getByRole("option", { name: "Travel rules" })).toBeVisible();
   await page.keyboard.press("Enter");
-  await expect(page.getByLabel("Message")).toHaveValue("");
+  await expect(page.getByLabel("Message", { exact: true })).toHaveValue("");
   await say(page, "Which class on a train?");
   expect(world.provider.record).toContain("second class");
 
@@ -89,11 +89,11 @@ test("a draft comes along into a temporary chat, and an edit can take a file off
   signedIn,
 }) => {
   const page = await signedIn(world.user);
-  await page.getByLabel("Message").fill("Read this");
+  await page.getByLabel("Message", { exact: true }).fill("Read this");
   for (const pressed of ["true", "false"]) {
     await button(page, "Temporary chat").click();
     await expect(button(page, "Temporary chat")).toHaveAttribute("aria-pressed", pressed);
-    await expect(page.getByLabel("Message")).toHaveValue("Read this");
+    await expect(page.getByLabel("Message", { exact: true })).toHaveValue("Read this");
   }
   await page
     .locator("input[type=file]")

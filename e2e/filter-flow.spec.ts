@@ -177,7 +177,7 @@ test("the chat's controls work by keyboard", async ({ world, signedIn }) => {
   const press = async (...keys: string[]) => {
     for (const key of keys) await page.keyboard.press(key);
   };
-  await expect(page.getByLabel("Message")).toBeFocused();
+  await expect(page.getByLabel("Message", { exact: true })).toBeFocused();
   await press("Shift+Tab", "Shift+Tab", "Shift+Tab", "Enter");
   await expect(page.getByRole("option", { name: "alpha" })).toBeVisible();
   await press("ArrowDown", "Enter");

@@ -108,7 +108,7 @@ test("a second person waits for approval, and is kept out of the admin's pages",
   });
   await admin.goto(`${url}/admin/users`);
   await button(admin, "Approve").click();
-  await expect(page.getByLabel("Message")).toBeVisible();
+  await expect(page.getByLabel("Message", { exact: true })).toBeVisible();
   await page.goto(`${url}/admin/functions`);
   await expect(page).toHaveURL(`${url}/`);
 });

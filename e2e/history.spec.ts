@@ -89,7 +89,7 @@ test("chats are imported, found and exported, with shortcuts on the way", async 
   await page.keyboard.press("Control+Shift+S");
   await expect(page.getByRole("navigation")).toBeHidden();
   await page.keyboard.press("Shift+Escape");
-  await expect(page.getByLabel("Message")).toBeFocused();
+  await expect(page.getByLabel("Message", { exact: true })).toBeFocused();
   await page.keyboard.press("Control+Shift+O");
   await expect(page).toHaveURL("/");
   await page.keyboard.press("Control+/");

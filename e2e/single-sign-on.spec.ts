@@ -59,7 +59,7 @@ test("someone new waits for approval, and then gets in without a password", asyn
   const { id } = (await world.admin.call("/api/v1/users")).users.at(-1);
   await world.admin.call(`/api/v1/users/${id}/update`, { role: "user" });
   await signOn(page, "fresh");
-  await expect(page.getByLabel("Message")).toBeVisible();
+  await expect(page.getByLabel("Message", { exact: true })).toBeVisible();
   expect(
     (await world.anonymous.try("/api/v1/auths/signin", { email: "fresh@example.com", password: "" })).status,
   ).toBe(400);
