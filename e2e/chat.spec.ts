@@ -1,6 +1,6 @@
 import { linearChat } from "../tests/support/chats";
 import { ts } from "../tests/support/world";
-import { ask, button, expect, openImported, reply, say, test } from "./support/fixtures";
+import { ask, button, expect, messageBox, openImported, reply, say, test } from "./support/fixtures";
 
 test("a reply streams, goes on after a reload, stops, and is kept", async ({ world, signedIn }) => {
   const page = await signedIn(world.user);
@@ -66,10 +66,10 @@ test("a model's HTML stays text, and its images wait for a click", async ({ worl
 test("a message that cannot be sent stays in the box", async ({ world, signedIn }) => {
   const page = await signedIn(world.user);
   await page.context().setOffline(true);
-  await page.getByLabel("Message", { exact: true }).fill("Do not lose this");
+  await messageBox(page).fill("Do not lose this");
   await page.keyboard.press("Enter");
   await expect(page.getByText("Sluice could not be reached.")).toBeVisible();
-  await expect(page.getByLabel("Message", { exact: true })).toHaveValue("Do not lose this");
+  await expect(messageBox(page)).toHaveValue("Do not lose this");
 });
 
 test("what is typed while a new chat gets its address stays in the box", async ({ world, signedIn }) => {
@@ -80,7 +80,7 @@ test("what is typed while a new chat gets its address stays in the box", async (
   });
   await say(page, "First");
   await page.keyboard.type(" this");
-  await expect(page.getByLabel("Message", { exact: true })).toHaveValue("and also this");
+  await expect(messageBox(page)).toHaveValue("and also this");
 });
 
 test("Enter before the models have come sends the message once they have", async ({ world, signedIn }) => {
@@ -90,7 +90,7 @@ test("Enter before the models have come sends the message once they have", async
   await page.reload();
   const route = await held;
   await page.clock.pauseAt(Date.now() + 60_000);
-  await page.getByLabel("Message", { exact: true }).fill("Early");
+  await messageBox(page).fill("Early");
   await page.keyboard.press("Enter");
   await route.continue();
   await expect.poll(() => world.provider.last?.messages).toEqual([{ role: "user", content: "Early" }]);
@@ -98,16 +98,16 @@ test("Enter before the models have come sends the message once they have", async
 
 test("Enter in a chat without a model does not send another chat's draft", async ({ world, signedIn }) => {
   const page = await signedIn(world.user);
-  await page.getByLabel("Message", { exact: true }).fill("Half a thought");
+  await messageBox(page).fill("Half a thought");
   await openImported(page, world.user, linearChat("Orphan", ["q", { content: "a", model: "gone" }]));
   await expect(page.getByText("This chat’s model is not available.")).toBeVisible();
-  await page.getByLabel("Message", { exact: true }).fill("Anyone?");
+  await messageBox(page).fill("Anyone?");
   await page.keyboard.press("Enter");
   await page.getByRole("link", { name: "New chat" }).click();
   await expect(page.getByRole("heading", { name: "alpha" })).toBeVisible();
-  await page.getByLabel("Message", { exact: true }).press("End");
+  await messageBox(page).press("End");
   await page.keyboard.type(", and the rest");
-  await expect(page.getByLabel("Message", { exact: true })).toHaveValue("Half a thought, and the rest");
+  await expect(messageBox(page)).toHaveValue("Half a thought, and the rest");
   expect(world.provider.calls).toEqual([]);
 });
 
@@ -116,7 +116,7 @@ test("a message that fails after its chat was left goes back to that chat's box 
   signedIn,
 }) => {
   const page = await signedIn(world.user);
-  const box = page.getByLabel("Message", { exact: true });
+  const box = messageBox(page);
   await box.fill("For a new chat");
   await openImported(page, world.user, linearChat("Left", ["q", "a"]));
   await expect(page.getByRole("article")).toHaveCount(2);

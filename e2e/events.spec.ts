@@ -1,5 +1,5 @@
 import { ts } from "../tests/support/world";
-import { ask, button, expect, reply, say, test } from "./support/fixtures";
+import { ask, button, expect, messageBox, reply, say, test } from "./support/fixtures";
 import { emits, LASTING_EVENTS, onInlet } from "./support/samples";
 
 test("what events add to a message is there live and after a reload", async ({ world, signedIn }) => {
@@ -69,7 +69,7 @@ test("questions return their answers, also after a reload", async ({ world, sign
     ];`),
   );
   const page = await signedIn(world.user);
-  await page.getByLabel("Message", { exact: true }).fill("Hi");
+  await messageBox(page).fill("Hi");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("dialog", { name: "Go on?" })).toContainText("It costs <i>money</i>.");
   // Whoever is typing must not answer it by accident.

@@ -1,5 +1,15 @@
 import { PNG, pdf } from "../tests/support/documents";
-import { button, drop, expect, fromAccountMenu, reply, say, test, transferOf } from "./support/fixtures";
+import {
+  button,
+  drop,
+  expect,
+  fromAccountMenu,
+  messageBox,
+  reply,
+  say,
+  test,
+  transferOf,
+} from "./support/fixtures";
 
 test("files are attached by button, drop and paste, and a mark opens its passage", async ({
   world,
@@ -19,13 +29,10 @@ test("files are attached by button, drop and paste, and a mark opens its passage
   await button(page, "Remove scan.pdf").click();
 
   await drop(page, "notes.md", "Dropped notes");
-  await page
-    .getByLabel("Message", { exact: true })
-    .evaluate(
-      (box, clipboardData) =>
-        box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true })),
-      await transferOf(page, "photo.png", PNG),
-    );
+  await messageBox(page).evaluate(
+    (box, clipboardData) => box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true })),
+    await transferOf(page, "photo.png", PNG),
+  );
   await expect(attachments.getByRole("listitem")).toHaveCount(3);
   await expect(attachments.getByRole("status")).toHaveCount(0);
 
@@ -61,10 +68,10 @@ test("a collection is made, filled, shared, picked with # and attached to a mode
   await expect(admin.getByRole("link", { name: "trains.txt" })).toBeVisible();
 
   const page = await signedIn(world.user);
-  await page.getByLabel("Message", { exact: true }).pressSequentially("#tra");
+  await messageBox(page).pressSequentially("#tra");
   await expect(page.getByRole("option", { name: "Travel rules" })).toBeVisible();
   await page.keyboard.press("Enter");
-  await expect(page.getByLabel("Message", { exact: true })).toHaveValue("");
+  await expect(messageBox(page)).toHaveValue("");
   await say(page, "Which class on a train?");
   expect(world.provider.record).toContain("second class");
 
@@ -89,11 +96,11 @@ test("a draft comes along into a temporary chat, and an edit can take a file off
   signedIn,
 }) => {
   const page = await signedIn(world.user);
-  await page.getByLabel("Message", { exact: true }).fill("Read this");
+  await messageBox(page).fill("Read this");
   for (const pressed of ["true", "false"]) {
     await button(page, "Temporary chat").click();
     await expect(button(page, "Temporary chat")).toHaveAttribute("aria-pressed", pressed);
-    await expect(page.getByLabel("Message", { exact: true })).toHaveValue("Read this");
+    await expect(messageBox(page)).toHaveValue("Read this");
   }
   await page
     .locator("input[type=file]")

@@ -1,5 +1,5 @@
 import { FUNCTIONS, ts } from "../tests/support/world";
-import { button, expect, modelPicker, paste, pickModel, say, test } from "./support/fixtures";
+import { button, expect, messageBox, modelPicker, paste, pickModel, say, test } from "./support/fixtures";
 
 const marker = (title: string, more = "") =>
   ts(`  title: "${title}",\n  description: "About ${title}",\n  ${more}
@@ -177,7 +177,7 @@ test("the chat's controls work by keyboard", async ({ world, signedIn }) => {
   const press = async (...keys: string[]) => {
     for (const key of keys) await page.keyboard.press(key);
   };
-  await expect(page.getByLabel("Message", { exact: true })).toBeFocused();
+  await expect(messageBox(page)).toBeFocused();
   await press("Shift+Tab", "Shift+Tab", "Shift+Tab", "Enter");
   await expect(page.getByRole("option", { name: "alpha" })).toBeVisible();
   await press("ArrowDown", "Enter");

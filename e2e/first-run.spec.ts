@@ -1,6 +1,6 @@
 import { PASSWORD } from "../tests/support/client";
 import { ts, World } from "../tests/support/world";
-import { button, expect, paste, reply, say, test } from "./support/fixtures";
+import { button, expect, messageBox, paste, reply, say, test } from "./support/fixtures";
 
 const world = new World();
 test.describe.configure({ mode: "serial" });
@@ -108,7 +108,7 @@ test("a second person waits for approval, and is kept out of the admin's pages",
   });
   await admin.goto(`${url}/admin/users`);
   await button(admin, "Approve").click();
-  await expect(page.getByLabel("Message", { exact: true })).toBeVisible();
+  await expect(messageBox(page)).toBeVisible();
   await page.goto(`${url}/admin/functions`);
   await expect(page).toHaveURL(`${url}/`);
 });

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { exportedChat, linearChat } from "../tests/support/chats";
-import { button, expect, fromAccountMenu, reply, say, test } from "./support/fixtures";
+import { button, expect, fromAccountMenu, messageBox, reply, say, test } from "./support/fixtures";
 
 const daysAgo = (days: number) => Math.floor(Date.now() / 1000) - days * 24 * 3600;
 
@@ -89,7 +89,7 @@ test("chats are imported, found and exported, with shortcuts on the way", async 
   await page.keyboard.press("Control+Shift+S");
   await expect(page.getByRole("navigation")).toBeHidden();
   await page.keyboard.press("Shift+Escape");
-  await expect(page.getByLabel("Message", { exact: true })).toBeFocused();
+  await expect(messageBox(page)).toBeFocused();
   await page.keyboard.press("Control+Shift+O");
   await expect(page).toHaveURL("/");
   await page.keyboard.press("Control+/");

@@ -1,6 +1,6 @@
 import { linearChat } from "../tests/support/chats";
 import { ts } from "../tests/support/world";
-import { ask, button, expect, openImported, reply, say, test } from "./support/fixtures";
+import { ask, button, expect, messageBox, openImported, reply, say, test } from "./support/fixtures";
 
 test("a reply has tables, code to copy, maths, reasoning and its tokens", async ({ world, signedIn }) => {
   world.provider.replies(
@@ -36,7 +36,7 @@ test("edits and other answers can be paged through, in a second tab too", async 
   await button(page, "Answer again").click();
   await expect(reply(page)).toContainText("Two2/2");
 
-  await page.getByLabel("Message", { exact: true }).press("ArrowUp");
+  await messageBox(page).press("ArrowUp");
   await page.keyboard.type(" two");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("article")).toContainText(["Question two2/2", "Three"]);
@@ -67,7 +67,7 @@ test("scrolling follows a reply until the user scrolls away, and Escape stops it
   await button(page, "Scroll to the end").click();
   call.say(lines("Third end"));
   await expect(page.getByText("Third end")).toBeInViewport();
-  await page.getByLabel("Message", { exact: true }).press("Escape");
+  await messageBox(page).press("Escape");
   await expect(reply(page)).toContainText("Stopped");
 });
 
@@ -99,7 +99,7 @@ test("Enter does not send during composition or on a phone, and a draft is kept"
   signedIn,
 }) => {
   const page = await signedIn(world.user);
-  const box = page.getByLabel("Message", { exact: true });
+  const box = messageBox(page);
   await box.focus();
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("Input.imeSetComposition", { text: "nihao", selectionStart: 5, selectionEnd: 5 });
@@ -118,8 +118,8 @@ test("Enter does not send during composition or on a phone, and a draft is kept"
     isMobile: true,
     viewport: { width: 390, height: 800 },
   });
-  await phone.getByLabel("Message", { exact: true }).pressSequentially("a\nb");
-  await expect(phone.getByLabel("Message", { exact: true })).toHaveValue("a\nb");
+  await messageBox(phone).pressSequentially("a\nb");
+  await expect(messageBox(phone)).toHaveValue("a\nb");
   expect(world.provider.calls).toEqual([]);
 });
 

@@ -1,6 +1,15 @@
 import { PASSWORD } from "../tests/support/client";
 import { ts } from "../tests/support/world";
-import { button, expect, fromAccountMenu, modelPicker, reply, say, test } from "./support/fixtures";
+import {
+  button,
+  expect,
+  fromAccountMenu,
+  messageBox,
+  modelPicker,
+  reply,
+  say,
+  test,
+} from "./support/fixtures";
 
 test("an admin adds a person, gives their group a model, resets their password and deletes them", async ({
   world,
@@ -129,7 +138,7 @@ test("a draft outlasts its session, but is not shown to the next person at the t
   signedIn,
 }) => {
   const page = await signedIn(world.user);
-  const box = page.getByLabel("Message", { exact: true });
+  const box = messageBox(page);
   async function comeBackAs({ token }: { token: string }) {
     await page.context().clearCookies();
     await page.reload();

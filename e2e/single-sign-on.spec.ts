@@ -4,6 +4,7 @@ import { expect, test } from "@playwright/test";
 import Provider from "oidc-provider";
 import { PASSWORD } from "../tests/support/client";
 import { World } from "../tests/support/world";
+import { messageBox } from "./support/fixtures";
 
 const world = new World();
 const identities = createServer();
@@ -59,7 +60,7 @@ test("someone new waits for approval, and then gets in without a password", asyn
   const { id } = (await world.admin.call("/api/v1/users")).users.at(-1);
   await world.admin.call(`/api/v1/users/${id}/update`, { role: "user" });
   await signOn(page, "fresh");
-  await expect(page.getByLabel("Message", { exact: true })).toBeVisible();
+  await expect(messageBox(page)).toBeVisible();
   expect(
     (await world.anonymous.try("/api/v1/auths/signin", { email: "fresh@example.com", password: "" })).status,
   ).toBe(400);

@@ -1,5 +1,5 @@
 import { linearChat } from "../tests/support/chats";
-import { button, expect, openImported, test } from "./support/fixtures";
+import { button, expect, messageBox, openImported, test } from "./support/fixtures";
 
 test("an upload stays with the chat in which it began", async ({ world, signedIn }) => {
   const page = await signedIn(world.user);
@@ -16,7 +16,7 @@ test("an upload stays with the chat in which it began", async ({ world, signedIn
   await page.getByRole("link", { name: "Second" }).click();
   await expect(page.getByText("Other answer")).toBeVisible();
   await expect(attachments).toBeHidden();
-  await page.getByLabel("Message", { exact: true }).fill("Hi");
+  await messageBox(page).fill("Hi");
   await expect(button(page, "Send")).toBeEnabled();
 
   await Promise.all([page.waitForResponse("**/api/v1/files?*"), (await held).continue()]);

@@ -43,6 +43,7 @@ export const test = base.extend<
 export const modelPicker = (page: Page) => page.getByRole("combobox", { name: /^(Model|模型)$/ });
 export const button = (page: Pick<Page, "getByRole">, name: string) =>
   page.getByRole("button", { name, exact: true });
+export const messageBox = (page: Page) => page.getByLabel(/^(Message|消息)$/);
 export const reply = (page: Page) => page.getByRole("article").last();
 
 export async function pickModel(page: Page, name: string) {
@@ -53,7 +54,7 @@ export async function pickModel(page: Page, name: string) {
 /** Sends a message, and waits until its reply has begun. */
 export async function ask(page: Page, text: string) {
   const before = await page.getByRole("article").count();
-  await page.getByLabel(/^(Message|消息)$/).fill(text);
+  await messageBox(page).fill(text);
   await page.keyboard.press("Enter");
   await expect(page.getByRole("article")).toHaveCount(before + 2);
 }
