@@ -8,7 +8,7 @@ services:
     ports: ["127.0.0.1:3000:3000"]
     env_file: .env
     environment:
-      # The image and the lines around these count on them, whatever .env says.
+      # The port mapping and the volume depend on these three, so .env must not change them.
       HOST: 0.0.0.0
       PORT: 3000
       DATA_DIR: /data

@@ -8,6 +8,7 @@ import { remove } from "../api";
 import { FileChip } from "../files/file-chip";
 import { useUploads } from "../files/use-uploads";
 import { IconButton } from "../ui/button";
+import { matches } from "../ui/field";
 import { POPUP } from "../ui/menu";
 import { orToast } from "../use-action";
 import { useFileDrop } from "../use-file-drop";
@@ -55,9 +56,7 @@ export function useAttachments(draftKey: string, text: string, temporary: boolea
   const { at, closed } = cursor.text === text ? cursor : { at: 0, closed: false };
   const typed = closed ? undefined : /(?:^|\s)#([^\s#]*)$/.exec(text.slice(-100))?.[1];
   const { data } = useSWR<{ items: Knowledge[] }>(typed !== undefined && "/api/v1/knowledge");
-  const options =
-    data?.items.filter(({ name }) => name.toLowerCase().includes(typed?.toLowerCase() ?? "")).slice(0, 8) ??
-    [];
+  const options = data?.items.filter(({ name }) => matches(typed ?? "", name)).slice(0, 8) ?? [];
 
   function pick({ id, name }: Knowledge): void {
     attach({ id, name, type: "collection" });

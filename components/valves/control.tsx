@@ -1,7 +1,7 @@
 import { Eye, EyeOff } from "lucide-react";
 import { useTranslations } from "next-intl";
 import { type ReactNode, useState } from "react";
-import { tryParse } from "@/lib/core/json";
+import { parsedIfJson } from "@/lib/core/json";
 import { MASK } from "@/lib/core/mask";
 import { IconButton } from "../ui/button";
 import { Checkbox, type ControlProps, Input, Select, TextArea } from "../ui/field";
@@ -73,9 +73,7 @@ export function ValveControl({ control, field, value, onChange }: Props): ReactN
           className="min-h-16 font-mono"
           spellCheck={false}
           defaultValue={value == null ? "" : JSON.stringify(value, null, 2)}
-          onChange={({ target: { value: text } }) =>
-            onChange(text.trim() ? (tryParse(text) ?? text) : undefined)
-          }
+          onChange={({ target: { value: text } }) => onChange(text.trim() ? parsedIfJson(text) : undefined)}
         />
       );
   }

@@ -18,7 +18,6 @@ import { runTurn, runWithoutModel } from "@/lib/turn/run-turn";
 import { bodyShape, messageShape, toOutletMessage } from "@/lib/turn/shapes";
 import { LIMIT_NOTICES } from "@/lib/turn/tool-limit";
 import { Turn } from "@/lib/turn/turn";
-
 import type { TurnInput } from "@/lib/turn/types";
 import { streamAudience, wholeAudience } from "./audiences";
 import { noteDelivered, outletsThatSaw } from "./delivered";

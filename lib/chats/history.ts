@@ -73,12 +73,17 @@ function isAligned(texts: string[], earlier: EarlierText[], current: string): bo
   );
 }
 
-/** This turn's message: of the user's messages since the last reply, the one most like `current`. */
-function findLatest(messages: Message[], current: string, originals: Set<string>): Message | undefined {
+/** The messages after the last reply that has a user's message behind it. An inlet may have added a reply at the end. */
+export function sinceLastReply(messages: Message[]): Message[] {
   const last = messages.findLastIndex(({ role }) => role === "user");
   const reply = messages.findLastIndex(({ role }, i) => role === "assistant" && i < last);
+  return messages.slice(reply + 1);
+}
+
+/** This turn's message: of the user's messages since the last reply, the one most like `current`. */
+function findLatest(messages: Message[], current: string, originals: Set<string>): Message | undefined {
   let best: { message: Message; shared: number } | undefined;
-  for (const message of messages.slice(reply + 1)) {
+  for (const message of sinceLastReply(messages)) {
     const text = textOf(message);
     const isEarlier = text !== current && originals.has(text);
     if (message.role !== "user" || isEarlier) continue;

@@ -2,6 +2,7 @@
 import { hash } from "node:crypto";
 import { isObject } from "@/lib/core/json";
 import type { ContentPart, Message } from "@/lib/sdk/types";
+import { sinceLastReply } from "./history";
 
 const urlOf = ({ image_url }: ContentPart): string | undefined =>
   isObject(image_url) ? String(image_url.url) : undefined;
@@ -14,9 +15,7 @@ function imagesIn(messages: Message[]): string[] {
 
 /** Those since the last reply. A copy further back says nothing of what the inlets made of this turn's. */
 function latestImages(messages: Message[]): string[] {
-  const last = messages.findLastIndex(({ role }) => role === "user");
-  const reply = messages.findLastIndex(({ role }, i) => role === "assistant" && i < last);
-  return imagesIn(messages.slice(reply + 1));
+  return imagesIn(sinceLastReply(messages));
 }
 
 const fingerprint = (url: string): string => hash("sha256", url, "base64url");

@@ -13,6 +13,11 @@ export function tryParse(text: string): unknown {
   }
 }
 
+/** Text that holds a JSON value, as that value. Other text, and what is no text, stays as it is. */
+export function parsedIfJson(value: unknown): unknown {
+  return typeof value === "string" ? (tryParse(value) ?? value) : value;
+}
+
 export function omit<T extends JsonObject>(object: T, keys: readonly string[]): JsonObject {
   const rest: JsonObject = {};
   for (const key of Object.keys(object))

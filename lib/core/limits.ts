@@ -10,6 +10,8 @@ export const LIMITS = {
   toolCallsPerRound: 64,
   /** One message from a host. A host may escape a request's text to three times its size. */
   hostMessageBytes: 128 * MB,
+  /** As base64, they must fit into one such message. */
+  conversationImageBytes: 90 * MB,
   /** What may wait for one host. */
   hostQueueCalls: 10_000,
   hostQueueBytes: 256 * MB,

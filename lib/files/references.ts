@@ -1,7 +1,7 @@
 // The entries of a body's `files`, which name a file or a collection and hold none of its text.
 import { notFound, SluiceError } from "@/lib/core/errors";
 import { isObject, type JsonObject } from "@/lib/core/json";
-import { megabytes } from "@/lib/core/limits";
+import { LIMITS, megabytes } from "@/lib/core/limits";
 import { findKnowledge } from "@/lib/knowledge/records";
 import type { ContentPart } from "@/lib/sdk/types";
 import { mayRead, mayReadFile, type Reader } from "./access";
@@ -32,9 +32,6 @@ export async function completeReference(reader: Reader, given: unknown): Promise
   return collection && { ...given, type: "collection", id: collection.id, name: collection.name };
 }
 
-/** As base64, a turn's images must fit into one message to a host. */
-const IMAGE_BYTES = 90 * 1024 * 1024;
-
 /** The images among these references, as parts of a message. Calls for one turn share `spent`. */
 export async function imageParts(
   reader: Reader,
@@ -46,8 +43,8 @@ export async function imageParts(
     const file = await getFile(reader, id);
     if (!isImage(file)) continue;
     spent.bytes += file.meta.size;
-    if (spent.bytes > IMAGE_BYTES) {
-      const message = `The conversation's images are larger than the limit of ${megabytes(IMAGE_BYTES)}.`;
+    if (spent.bytes > LIMITS.conversationImageBytes) {
+      const message = `The conversation's images are larger than the limit of ${megabytes(LIMITS.conversationImageBytes)}.`;
       throw new SluiceError(413, "request_too_large", message);
     }
     const url = `data:${file.meta.content_type};base64,${(await readFileBytes(id)).toString("base64")}`;

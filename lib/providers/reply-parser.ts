@@ -1,7 +1,7 @@
 import { StringDecoder } from "node:string_decoder";
 import { createParser } from "eventsource-parser";
 import type { SluiceError } from "@/lib/core/errors";
-import { isObject, tryParse } from "@/lib/core/json";
+import { isObject, parsedIfJson, tryParse } from "@/lib/core/json";
 import { LIMITS, megabytes } from "@/lib/core/limits";
 import type { StreamEvent } from "@/lib/sdk/types";
 import type { Normaliser } from "./normalise";
@@ -109,7 +109,7 @@ export class ReplyParser {
 
   private reported(data: string): SluiceError {
     if (!data.trim()) return this.fault("reported an error.");
-    const json = tryParse(data) ?? data;
+    const json = parsedIfJson(data);
     return this.fault(
       `reported an error: ${errorMessageIn(json) ?? errorMessageIn({ error: json })}`,
       errorCodeIn(json),

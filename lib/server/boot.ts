@@ -16,7 +16,6 @@ import { indexVectors } from "@/lib/retrieval/vectors";
 import { deleteOldTraces, writeTraces } from "@/lib/traces/store";
 import { stopTurnsOfBarredUsers } from "@/lib/turn/running";
 import { claimDataFolder, readOrCreateSecret } from "./data-folder";
-
 import { refuseOtherSecret } from "./secret";
 import { openStorage } from "./storage";
 

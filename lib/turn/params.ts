@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, omit, tryParse } from "@/lib/core/json";
+import { isObject, type JsonObject, omit, parsedIfJson } from "@/lib/core/json";
 import type { ResolvedModel } from "@/lib/models/resolve";
 import { textOf } from "@/lib/sdk/messages";
 import type { Body, OutletMessage, User } from "@/lib/sdk/types";
@@ -13,7 +13,7 @@ const NOT_FOR_THE_BODY = [
 /** Parameters as keys of a body. Open WebUI keeps those that it has no field for as text, in `custom_params`. */
 export function flatten(params: JsonObject = {}): JsonObject {
   const custom = Object.entries(isObject(params.custom_params) ? params.custom_params : {}).map(
-    ([key, value]) => [key, typeof value === "string" ? (tryParse(value) ?? value) : value],
+    ([key, value]) => [key, parsedIfJson(value)],
   );
   const all = [...Object.entries(params), ...custom].filter(([, value]) => value != null && value !== "");
   const flat = omit(Object.fromEntries(all), NOT_FOR_THE_BODY);

@@ -1,5 +1,5 @@
 // A model's record as the editor's fields hold it, and back. Keys that have no field are kept.
-import { isObject, omit, tryParse } from "@/lib/core/json";
+import { isObject, omit, parsedIfJson, tryParse } from "@/lib/core/json";
 import { EVERYONE, type Grant } from "@/lib/models/access";
 import type { ModelForm } from "@/lib/models/edit";
 import type { ModelOverview } from "@/lib/models/overview";
@@ -49,9 +49,7 @@ export function toDraft(model: ModelOverview | undefined): Draft {
         .filter(([, value]) => value !== null)
         .map(([name, value]): Pair => [name, show(value)]),
       // Open WebUI keeps these as typed, and reads them as JSON later.
-      ...Object.entries(custom).map(
-        ([name, value]): Pair => [name, show(typeof value === "string" ? (tryParse(value) ?? value) : value)],
-      ),
+      ...Object.entries(custom).map(([name, value]): Pair => [name, show(parsedIfJson(value))]),
     ],
     grants: access_grants,
   };
@@ -59,8 +57,7 @@ export function toDraft(model: ModelOverview | undefined): Draft {
 
 export function toForm({ id, name, base, meta, system, numbers, others, grants, legacy }: Draft): ModelForm {
   const given = [...Object.entries(numbers), ...others].filter(([key, text]) => key.trim() && text.trim());
-  const read = (key: string, text: string): unknown =>
-    key in numbers ? Number(text) : (tryParse(text) ?? text);
+  const read = (key: string, text: string): unknown => (key in numbers ? Number(text) : parsedIfJson(text));
   return {
     id,
     name,
