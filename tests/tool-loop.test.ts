@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import OpenAI from "openai";
 import { describe, expect, test } from "vitest";
 import { Provider } from "./support/provider";
@@ -378,6 +379,23 @@ describe("approval", () => {
       (await events.until(({ reply }) => reply.state === "done")).close();
       expect(provider.results).toEqual([result]);
     }
+  });
+
+  test("in a trace, the tool begins when it is allowed", async () => {
+    await world.toolkit("kit", tsTools(`send: { ${COUNTS}, needsApproval: true }`));
+    provider.rounds(
+      (call) => call.calls(["send", { to: "all" }]),
+      (call) => call.say("Done").end(),
+    );
+    const events = await (await world.user.send("Hi", WITH)).until(({ chat }) => chat?.questions.length);
+    const [question] = (await world.user.call(`/api/v1/chats/${events.chat_id}`)).questions;
+    await sleep(300);
+    await world.user.call(`/api/v1/chats/${events.chat_id}/answer`, { id: question.id, value: true });
+    (await events.until(({ reply }) => reply.state === "done")).close();
+    const { steps } = await world.admin.call(`/api/v1/traces/${events.reply.id}`);
+    const [round, tool] = steps;
+    expect([round.kind, tool.kind]).toEqual(["round", "tool"]);
+    expect(tool.at - (round.at + round.ms)).toBeGreaterThan(290);
   });
 });
 

@@ -41,8 +41,11 @@ export async function runCalls(
       );
     }
     turn.trace.end(step, failure);
-    // Without the wait for approval.
-    step.ms = call.ms ?? step.ms;
+    if (call.ms !== undefined) {
+      // Without the wait for approval.
+      step.at += Math.max(0, step.ms - call.ms);
+      step.ms = call.ms;
+    }
     if (call.state === "denied") step.outcome = "refused";
     turn.trace.note(step, { before: call.arguments, after: call.result });
   });
