@@ -1,9 +1,10 @@
 import { execSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { TEMPLATES } from "../components/admin/functions/templates";
 import { resultOf } from "../lib/workbench/result";
 import { sharedWorld } from "./support/shared-world";
-import { FUNCTIONS, py, pyTools, ts, tsTools } from "./support/world";
+import { FUNCTIONS, LANGUAGES, py, pyTools, ts, tsTools } from "./support/world";
 
 const world = sharedWorld();
 const messages = [{ role: "user", content: "my secret" }];
@@ -92,6 +93,13 @@ describe("Try it", () => {
   ])("a tool runs on sample arguments", async (content) => {
     expect((await attempt(content, { tool: "twice", arguments: '{"n": 21}' })).output).toBe("42");
     expect(summary((await attempt(content, { arguments: "{}" })).trace)).toEqual(["draft twice failed"]);
+  });
+
+  test.each(LANGUAGES)("a new filter and a new toolkit work as they begin, in %s", async (language) => {
+    const { trace } = await attempt(TEMPLATES.filter[language]);
+    expect(trace.steps[0].after).toContain("Answer briefly.");
+    const sample = { tool: "count_words", arguments: '{"text": " one  two\\nthree "}' };
+    expect((await attempt(TEMPLATES.tool[language], sample)).output).toBe("3");
   });
 
   test("the compiler's findings come with their lines, and nothing is run", async () => {

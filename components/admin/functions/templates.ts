@@ -1,3 +1,4 @@
+// What a new function starts as. Lines are short, to fit the editor beside Try it.
 import type { Language } from "@/lib/hosts/protocol";
 
 const FILTERS: Record<Language, string> = {
@@ -6,16 +7,21 @@ const FILTERS: Record<Language, string> = {
 export default defineFilter({
   title: "House style",
   description: "Adds an instruction to every request.",
-  // toggle: true, // lets users switch it on and off in each chat
+  // toggle: true, // lets users switch it on and off
 
   valves: z.object({
-    instruction: z.string().default("Answer briefly.").describe("What the model is told."),
+    instruction: z
+      .string()
+      .default("Answer briefly.")
+      .describe("What the model is told."),
   }),
 
-  // Runs before the model is called. Throw an error to refuse the message.
+  // Runs before the model is called. Throw an error to refuse.
   async inlet(body, ctx) {
-    await ctx.emit({ type: "status", data: { description: "Applying the house style", done: true } });
-    body.messages.unshift({ role: "system", content: ctx.valves.instruction });
+    const data = { description: "House style applied", done: true };
+    await ctx.emit({ type: "status", data });
+    const content = ctx.valves.instruction;
+    body.messages.unshift({ role: "system", content });
     return body;
   },
 
@@ -36,17 +42,20 @@ from pydantic import BaseModel, Field
 
 class Filter:
     class Valves(BaseModel):
-        instruction: str = Field("Answer briefly.", description="What the model is told.")
+        instruction: str = Field(
+            "Answer briefly.", description="What the model is told."
+        )
 
     def __init__(self):
         self.valves = self.Valves()
-        # self.toggle = True  # lets users switch it on and off in each chat
+        # self.toggle = True  # lets users switch it on and off
 
-    # Runs before the model is called. Raise an exception to refuse the message.
+    # Runs before the model is called. Raise an exception to refuse.
     async def inlet(self, body: dict, __event_emitter__) -> dict:
-        status = {"description": "Applying the house style", "done": True}
-        await __event_emitter__({"type": "status", "data": status})
-        body["messages"].insert(0, {"role": "system", "content": self.valves.instruction})
+        data = {"description": "House style applied", "done": True}
+        await __event_emitter__({"type": "status", "data": data})
+        rule = {"role": "system", "content": self.valves.instruction}
+        body["messages"].insert(0, rule)
         return body
 
     # Runs on each chunk of the reply.
@@ -68,9 +77,11 @@ export default defineTools({
   tools: {
     count_words: {
       description: "The number of words in a text.",
-      inputSchema: z.object({ text: z.string().describe("The text to count.") }),
+      inputSchema: z.object({
+        text: z.string().describe("The text to count."),
+      }),
       // needsApproval: true, // the user must allow each call
-      execute: ({ text }, ctx) => text.split(/\\s+/).filter(Boolean).length,
+      execute: ({ text }, ctx) => text.match(/\\S+/g)?.length ?? 0,
     },
   },
 });
@@ -98,11 +109,12 @@ const PIPES: Record<Language, string> = {
 export default definePipe({
   title: "Shouter",
   description: "A model that repeats the last message in capitals.",
-  // pipes: [{ id: "loud", name: "Loud" }], // makes it several models
+  // pipes: [{ id: "loud", name: "Loud" }], // for several models
 
   // May also return text, a completion, or the Response of a fetch.
   async *pipe(body, ctx) {
-    for (const word of textOf(lastMessage(body, "user")).split(" ")) yield word.toUpperCase() + " ";
+    const text = textOf(lastMessage(body, "user"));
+    for (const word of text.split(" ")) yield word.toUpperCase() + " ";
   },
 });
 `,
@@ -115,7 +127,7 @@ from open_webui.utils.misc import get_last_user_message
 
 
 class Pipe:
-    # pipes = [{"id": "loud", "name": "Loud"}]  # makes it several models
+    # pipes = [{"id": "loud", "name": "Loud"}]  # for several models
 
     # May also return text, a completion, or a StreamingResponse.
     async def pipe(self, body: dict):
@@ -133,8 +145,11 @@ export default defineAction({
 
   // The last message is the reply whose button was pressed.
   async action(body, ctx) {
-    const note = await ctx.ask({ type: "input", data: { title: "Your note" } });
-    if (note) await ctx.emit({ type: "message", data: { content: "\\n\\n> " + note } });
+    const data = { title: "Your note" };
+    const note = await ctx.ask({ type: "input", data });
+    if (!note) return;
+    const content = "\\n\\n> " + note;
+    await ctx.emit({ type: "message", data: { content } });
   },
 });
 `,
@@ -146,10 +161,12 @@ description: Writes a note under a reply.
 
 class Action:
     # The last message is the reply whose button was pressed.
-    async def action(self, body: dict, __event_call__, __event_emitter__):
-        note = await __event_call__({"type": "input", "data": {"title": "Your note"}})
+    async def action(self, body, __event_call__, __event_emitter__):
+        data = {"title": "Your note"}
+        note = await __event_call__({"type": "input", "data": data})
         if note:
-            await __event_emitter__({"type": "message", "data": {"content": f"\\n\\n> {note}"}})
+            data = {"content": f"\\n\\n> {note}"}
+            await __event_emitter__({"type": "message", "data": data})
 `,
 };
 
