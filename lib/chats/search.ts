@@ -1,7 +1,7 @@
 // Each chat has one row of all the words in it, so a search's words may come from different messages.
 import { setImmediate as pause } from "node:timers/promises";
 import { and, desc, eq, gt, ilike, inArray, type SQL, sql } from "drizzle-orm";
-import { db } from "@/db/client";
+import { type Database, db } from "@/db/client";
 import { chats, chatWords, messages } from "@/db/schema";
 import { singleton } from "@/lib/core/singleton";
 import { stemOf, wordsIn } from "@/lib/retrieval/terms";
@@ -29,6 +29,17 @@ const IN_TITLE = "#";
 /** Chats with all the query's words, first those that have them in their title. The last word may be unfinished. */
 export async function searchChats(userId: string, query: string): Promise<Found[]> {
   await indexChats(userId);
+  return db().transaction(async (tx) => {
+    // Until the tables have been analysed, as after an import, PostgreSQL would read all of them.
+    await tx.execute(sql`set local enable_seqscan = off`);
+    const found = await findChats(tx, userId, query);
+    const word = query.split(/\s+/).sort((a, b) => b.length - a.length)[0] ?? "";
+    const excerpts = await excerptsOf(tx, found, word);
+    return found.map((chat) => ({ ...chat, excerpt: excerpts.get(chat.id) ?? "" }));
+  });
+}
+
+async function findChats(tx: Database, userId: string, query: string): Promise<ChatSummary[]> {
   const words = wordsIn(query);
   // The first one or two letters of a word would match most of the index.
   const unfinished = /[a-z\d]{3}$/i.test(query) ? words.at(-1) : undefined;
@@ -38,18 +49,15 @@ export async function searchChats(userId: string, query: string): Promise<Found[
     const wanted = all
       .map((word) => `('${mark}${stemOf(word)}' | '${mark}${word}'${word === unfinished ? ":*" : ""})`)
       .join(" & ");
-    const ids = await db().transaction(async (tx) => {
-      // Until the table has been analysed, as after an import, PostgreSQL would read all of it.
-      await tx.execute(sql`set local enable_seqscan = off`);
-      return tx
-        .select({ id: chatWords.chatId })
-        .from(chatWords)
-        .where(and(eq(chatWords.userId, userId), sql`${chatWords.words} @@ ${wanted}::tsquery`))
-        .orderBy(desc(chatWords.updatedAt))
-        .limit(RESULTS);
-    });
+    const ids = await tx
+      .select({ id: chatWords.chatId })
+      .from(chatWords)
+      .where(and(eq(chatWords.userId, userId), sql`${chatWords.words} @@ ${wanted}::tsquery`))
+      .orderBy(desc(chatWords.updatedAt))
+      .limit(RESULTS);
     return ids.length
       ? newest(
+          tx,
           inArray(
             chats.id,
             ids.map(({ id }) => id),
@@ -63,31 +71,28 @@ export async function searchChats(userId: string, query: string): Promise<Found[
   if (!found.length && apart.length < words.length) found.push(...(await withWords("", apart)));
   // Signs, and words too common to be indexed, can still be found in titles.
   if (!found.length)
-    found.push(...(await newest(and(eq(chats.userId, userId), ilike(chats.title, containing(query))))));
-  const shown = [...new Map(found.map((chat) => [chat.id, toSummary(chat)])).values()].slice(0, RESULTS);
-  const word = query.split(/\s+/).sort((a, b) => b.length - a.length)[0] ?? "";
-  const excerpts = await excerptsOf(shown, word);
-  return shown.map((chat) => ({ ...chat, excerpt: excerpts.get(chat.id) ?? "" }));
+    found.push(...(await newest(tx, and(eq(chats.userId, userId), ilike(chats.title, containing(query))))));
+  return [...new Map(found.map((chat) => [chat.id, toSummary(chat)])).values()].slice(0, RESULTS);
 }
 
-function newest(where: SQL | undefined): Promise<Chat[]> {
-  return db().select().from(chats).where(where).orderBy(desc(chats.updatedAt)).limit(RESULTS);
+function newest(tx: Database, where: SQL | undefined): Promise<Chat[]> {
+  return tx.select().from(chats).where(where).orderBy(desc(chats.updatedAt)).limit(RESULTS);
 }
 
 function containing(text: string): string {
   return `%${text.replace(/[\\%_]/g, "\\$&")}%`;
 }
 
-async function excerptsOf(found: ChatSummary[], word: string): Promise<Map<string, string>> {
+async function excerptsOf(tx: Database, found: ChatSummary[], word: string): Promise<Map<string, string>> {
   const excerpts = new Map<string, string>();
   if (!found.length) return excerpts;
-  const holding = db()
+  const holding = tx
     .select({ data: messages.data })
     .from(messages)
     .where(and(eq(messages.chatId, chats.id), ilike(sql`${messages.data}::text`, containing(word))))
     .limit(3)
     .as("holding");
-  const rows = await db()
+  const rows = await tx
     .select({ id: chats.id, data: holding.data })
     .from(chats)
     .crossJoinLateral(holding)
