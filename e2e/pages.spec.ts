@@ -7,7 +7,7 @@ import zh from "../messages/zh-CN.json" with { type: "json" };
 import { linearChat } from "../tests/support/chats";
 import { PASSWORD } from "../tests/support/client";
 import { ts, tsTools, World } from "../tests/support/world";
-import { ask, button, expect, modelPicker, say, test } from "./support/fixtures";
+import { ask, button, expect, messageBox, modelPicker, say, test } from "./support/fixtures";
 import { EVERY_VALVE, LASTING_EVENTS } from "./support/samples";
 
 const GLOBE = `data:image/svg+xml,${encodeURIComponent('<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="none" stroke="black" stroke-width="2"><circle cx="12" cy="12" r="9"/><path d="M3 12h18M12 3c-5 5-5 13 0 18M12 3c5 5 5 13 0 18"/></svg>')}`;
@@ -98,12 +98,12 @@ for (const [width, colorScheme, locale] of [
         buffer: Buffer.from(i ? "" : "Notes"),
       })),
     );
-    await page.getByLabel(t("chat.message"), { exact: true }).fill("#staff");
+    await messageBox(page).fill("#staff");
     await expect(page.getByText(/It is empty|文件为空/)).toBeVisible();
     await expect(page.getByRole("option").first()).toBeVisible();
     await check("attachments");
     await button(page, t("files.remove", { name: "empty.txt" })).click();
-    await page.getByLabel(t("chat.message"), { exact: true }).fill("");
+    await messageBox(page).fill("");
     await checkOpened("model-picker", modelPicker(page));
     await checkOpened("integrations", button(page, t("filters.integrations")));
     await checkOpened("user-valves", button(page, "Answer in…"), page.getByLabel("Language"));

@@ -5,6 +5,7 @@ import { useTranslations } from "next-intl";
 import { Popover } from "radix-ui";
 import { type ReactNode, useState } from "react";
 import type { ModelEntry } from "@/lib/models/entry";
+import { matches } from "../ui/field";
 import { POPUP } from "../ui/menu";
 import { ModelIcon } from "../ui/picture";
 
@@ -18,10 +19,8 @@ export function ModelPicker({ models, value, onChange }: Props): ReactNode {
   const t = useTranslations("chat");
   const [open, setOpen] = useState(false);
   const [search, setSearch] = useState("");
-  const words = search.toLowerCase().split(/\s+/);
-  const found = models.filter(({ id, name }) =>
-    words.every((word) => `${name} ${id}`.toLowerCase().includes(word)),
-  );
+  const words = search.split(/\s+/);
+  const found = models.filter(({ id, name }) => words.every((word) => matches(word, name, id)));
 
   function show(next: boolean): void {
     setOpen(next);

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { badRequest } from "@/lib/core/errors";
-import { tryParse } from "@/lib/core/json";
+import { parsedIfJson } from "@/lib/core/json";
 import { LIMITS } from "@/lib/core/limits";
 import { parse } from "@/lib/core/parse";
 import { query, readBytes } from "@/lib/http/parse";
@@ -29,7 +29,7 @@ export async function receiveUpload(userId: string, request: Request): Promise<F
   const { process, process_in_background, metadata } = parse(options, {
     process: query(request, "process"),
     process_in_background: query(request, "process_in_background"),
-    metadata: text ? (tryParse(String(text)) ?? text) : undefined,
+    metadata: text ? parsedIfJson(text) : undefined,
   });
 
   const file = await storeFile(userId, {
